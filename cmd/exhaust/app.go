@@ -1,0 +1,130 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/results"
+)
+
+const maxJobs = 4096
+
+// app holds what every command shares: the output and the common flags.
+type app struct {
+	// out is flushed when the command ends, and a failed write is reported
+	// then. A command that streams flushes it too, and stops on an error.
+	out *bufio.Writer
+
+	json      bool
+	timeout   time.Duration
+	jobs      int
+	maxMemory string
+}
+
+func newApp() *app {
+	return &app{out: bufio.NewWriterSize(os.Stdout, 64<<10)}
+}
+
+func (a *app) addFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.json, "json", false, "print JSON")
+	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, such as 30s or 2h, and answer unknown")
+	flags.IntVar(&a.jobs, "jobs", 0, "cores to use (default all)")
+	flags.StringVar(&a.maxMemory, "max-memory", "4GiB", "refuse questions that would need more memory than this")
+}
+
+// An action is the body of a command. Its context ends on --timeout or Ctrl-C.
+type action func(ctx context.Context, o enumerate.Options, args []string) error
+
+// do turns an action into a cobra handler that honours the common flags.
+func (a *app) do(body action) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		memory, err := humanize.ParseBytes(a.maxMemory)
+		switch {
+		case err != nil || memory == 0 || memory > math.MaxInt64:
+			return fmt.Errorf("--max-memory %q is not a size; write it like 4GiB or 500MB", a.maxMemory)
+		case a.jobs < 0 || a.jobs > maxJobs || a.jobs == 0 && cmd.Flags().Changed("jobs"):
+			return fmt.Errorf("--jobs %d is out of range; give 1 to %d, or leave it out to use all cores", a.jobs, maxJobs)
+		case a.timeout < 0:
+			return fmt.Errorf("--timeout %v is negative; give a time such as 30s", a.timeout)
+		}
+		ctx := cmd.Context()
+		if a.timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, a.timeout)
+			defer cancel()
+		}
+		bar := startBar()
+		defer bar.stop()
+		a.out.Reset(bar.above(os.Stdout))
+		o := enumerate.Options{Jobs: a.jobs, MaxMemory: int64(memory), Progress: bar.report}
+		return body(ctx, o.WithDefaults(), args)
+	}
+}
+
+// print writes what an engine returned, as text or as JSON, and returns the
+// error that ends the command with the right exit code.
+func (a *app) print(answer results.Answer, err error) error {
+	return a.printWith(answer, err, func(w io.Writer) error {
+		if a.json {
+			return results.WriteJSON(w, answer)
+		}
+		return answer.WriteText(w)
+	})
+}
+
+// printWith is print for a command with formats of its own.
+func (a *app) printWith(answer results.Answer, err error, write func(io.Writer) error) error {
+	if err != nil && (!cutShort(err) || answer.Verdict() != results.Unknown) {
+		return err
+	}
+	if failure := write(a.out); failure != nil {
+		return failure
+	}
+	switch {
+	case err != nil:
+		return err
+	case answer.Negative():
+		return exitNo
+	}
+	return nil
+}
+
+// cutShort reports whether err is a time limit or an interrupt.
+func cutShort(err error) bool {
+	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+}
+
+// open opens a file, or stdin for "-". Reading it ends when ctx does, even
+// while a terminal or a pipe has nothing to give.
+func open(ctx context.Context, name string) (io.ReadCloser, error) {
+	file := os.Stdin
+	if name != "-" {
+		var err error
+		if file, err = os.Open(name); err != nil {
+			if failure, ok := errors.AsType[*fs.PathError](err); ok {
+				err = failure.Err
+			}
+			return nil, fmt.Errorf("cannot read %s: %w", name, err)
+		}
+	}
+	r, w := io.Pipe()
+	go func() {
+		defer func() { _ = file.Close() }()
+		defer context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })()
+		_, err := io.Copy(w, file)
+		w.CloseWithError(err)
+	}()
+	return r, nil
+}

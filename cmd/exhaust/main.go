@@ -1,0 +1,111 @@
+// Command exhaust gives exact answers about nontransitive dice, take-away
+// games and guessing puzzles. Run exhaust help for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/exhaust/exhaust/enumerate"
+)
+
+// An exitCode ends a command that has already said all it has to say.
+type exitCode int
+
+const (
+	exitAnswered exitCode = iota
+	exitNo
+	exitBadInput
+	exitUnknown
+	exitFault
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+func main() {
+	os.Exit(int(run()))
+}
+
+func run() (code exitCode) {
+	defer func() {
+		if p := recover(); p != nil {
+			fmt.Fprintf(os.Stderr, "exhaust: %v: %v\n", enumerate.ErrFault, p)
+			code = exitFault
+		}
+	}()
+	// With SIGPIPE caught, a closed pipe is a write error, and workers are stopped in order.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	a := newApp()
+	root := a.rootCommand()
+	root.SetOut(a.out)
+	err := root.ExecuteContext(ctx)
+	if failure := a.out.Flush(); errors.Is(failure, syscall.EPIPE) {
+		return exitAnswered
+	} else if failure != nil {
+		err = fmt.Errorf("%w: %w", errWrite, failure)
+	}
+	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+		return code
+	}
+	code, message := classify(err)
+	fmt.Fprintln(os.Stderr, "exhaust:", message)
+	return code
+}
+
+var errWrite = errors.New("cannot write the answer")
+
+// classify returns the exit code for an error, and what to tell the user.
+func classify(err error) (exitCode, string) {
+	switch {
+	case errors.Is(err, enumerate.ErrFault), errors.Is(err, errWrite):
+		return exitFault, err.Error()
+	case errors.Is(err, context.DeadlineExceeded):
+		return exitUnknown, "the time limit passed before the answer was complete; raise --timeout"
+	case errors.Is(err, context.Canceled):
+		return exitUnknown, "interrupted before the answer was complete"
+	}
+	return exitBadInput, err.Error()
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := group("exhaust", "Exact answers about nontransitive dice, take-away games and guessing puzzles",
+		`  exhaust dice find --graph five-elements
+  exhaust game solve 10 13
+  exhaust guess sum --turn 6 --number 144`,
+	)
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	a.addFlags(root)
+	return root
+}
+
+// group returns a command that only holds other commands.
+func group(name, short, example string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short, Example: example,
+		Args:                       cobra.ArbitraryArgs,
+		SuggestionsMinimumDistance: 2,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return cmd.Help()
+			}
+			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+				return fmt.Errorf("unknown command %q; did you mean '%s %s'?", args[0], cmd.CommandPath(), near[0])
+			}
+			return fmt.Errorf("unknown command %q; see '%s --help'", args[0], cmd.CommandPath())
+		},
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}

@@ -1,0 +1,84 @@
+// Package decimal carries big integers through JSON as decimal strings, which
+// readers that hold numbers as floats cannot round.
+package decimal
+
+import (
+	"fmt"
+	"math/big"
+	"strings"
+
+	"github.com/exhaust/exhaust/internal/textio"
+)
+
+// MaxDigits is the length of the longest integer that Parse reads.
+const MaxDigits = 2_100_000
+
+// Int is a big.Int that is written as a JSON string, and read from a string or
+// from a whole number. Convert pointers: (*Int)(n) and (*big.Int)(n).
+type Int big.Int
+
+// MarshalJSON implements json.Marshaler.
+func (n *Int) MarshalJSON() ([]byte, error) {
+	return append((*big.Int)(n).Append([]byte{'"'}, 10), '"'), nil
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (n *Int) UnmarshalJSON(data []byte) error {
+	value, err := Parse(strings.Trim(string(data), `"`))
+	if err == nil {
+		(*big.Int)(n).Set(value)
+	}
+	return err
+}
+
+// Parse reads an optional sign and decimal digits, in less than quadratic time.
+func Parse(s string) (*big.Int, error) {
+	digits, negative := strings.CutPrefix(s, "-")
+	if !negative {
+		digits = strings.TrimPrefix(digits, "+")
+	}
+	if digits == "" || strings.Trim(digits, "0123456789") != "" {
+		return nil, fmt.Errorf("%s is not a whole number", textio.Quote(s))
+	}
+	if len(digits) > MaxDigits {
+		return nil, fmt.Errorf("a number has %d digits; the limit is %d", len(digits), MaxDigits)
+	}
+	n := parseDigits(digits)
+	if negative {
+		n.Neg(n)
+	}
+	return n, nil
+}
+
+func parseDigits(digits string) *big.Int {
+	if len(digits) <= 2000 {
+		n, _ := new(big.Int).SetString(digits, 10)
+		return n
+	}
+	low := len(digits) / 2
+	n := parseDigits(digits[:len(digits)-low])
+	n.Mul(n, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(low)), nil))
+	return n.Add(n, parseDigits(digits[len(digits)-low:]))
+}
+
+// Ints converts numbers for writing. Nil stays nil.
+func Ints(ns []*big.Int) []*Int {
+	return Each(ns, func(n *big.Int) *Int { return (*Int)(n) })
+}
+
+// Bigs converts numbers that were read. Nil stays nil.
+func Bigs(ns []*Int) []*big.Int {
+	return Each(ns, func(n *Int) *big.Int { return (*big.Int)(n) })
+}
+
+// Each converts every element, as in Each(rows, Ints). Nil stays nil.
+func Each[From, To any](from []From, convert func(From) To) []To {
+	if from == nil {
+		return nil
+	}
+	to := make([]To, len(from))
+	for i, x := range from {
+		to[i] = convert(x)
+	}
+	return to
+}

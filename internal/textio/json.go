@@ -1,0 +1,41 @@
+package textio
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// JSON is json.Marshal without the escapes for HTML, so that A>B stays readable.
+func JSON[T any](v T) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(v)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
+
+// StrictJSON reads one JSON value into v. It refuses keys that v lacks, since
+// a misspelt key would silently change the question.
+func StrictJSON[T any](data []byte, v *T) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(v)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if mismatch.Field == "" {
+			return fmt.Errorf("a JSON %s does not belong here", mismatch.Value)
+		}
+		key := mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]
+		return fmt.Errorf("key %q cannot hold a JSON %s", key, mismatch.Value)
+	}
+	if err != nil {
+		return errors.New(strings.Replace(err.Error(), "json: unknown field", "unknown key", 1))
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return errors.New("more text follows the JSON value")
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package textio
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+)
+
+func TestLines(t *testing.T) {
+	want := []Line{{1, "a"}, {2, ""}, {3, "é"}}
+	for name, input := range map[string]string{
+		"LF":              "a\n\né\n",
+		"CRLF":            "a\r\n\r\né\r\n",
+		"CR":              "a\r\ré",
+		"BOM":             "\uFEFFa\n\né",
+		"UTF-16LE":        "\xff\xfea\x00\n\x00\n\x00\xe9\x00",
+		"UTF-16BE":        "\xfe\xff\x00a\x00\n\x00\n\x00\xe9",
+		"UTF-16, no mark": "a\x00\n\x00\n\x00\xe9\x00",
+	} {
+		var got []Line
+		for line, err := range Lines(iotest.OneByteReader(strings.NewReader(input))) {
+			if err != nil {
+				t.Fatal(name, err)
+			}
+			got = append(got, line)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	var last error
+	for _, err := range Lines(strings.NewReader("a\n" + strings.Repeat("x", MaxLine+1))) {
+		last = err
+	}
+	if last == nil || !strings.Contains(last.Error(), "line 2") {
+		t.Errorf("long line: got %v", last)
+	}
+	if _, err := ReadAll(strings.NewReader("12345"), 4); err == nil {
+		t.Error("ReadAll read past its limit")
+	}
+}
+
+func TestFold(t *testing.T) {
+	if got := Fold("Ａ　：２，−3、²\t红"); got != "A :2,-3,²\t红" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestStrictJSON(t *testing.T) {
+	for input, want := range map[string]string{
+		`{"m":1}`:    `unknown key "m"`,
+		`{"n":"1"}`:  `key "n" cannot hold a JSON string`,
+		`{"n":1} {}`: "more text follows the JSON value",
+	} {
+		var v struct {
+			N int `json:"n"`
+		}
+		if err := StrictJSON([]byte(input), &v); err == nil || err.Error() != want {
+			t.Errorf("%s: got %v", input, err)
+		}
+	}
+}

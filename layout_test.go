@@ -1,0 +1,103 @@
+package exhaust
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/exhaust/exhaust/"
+
+// helpers know no mathematics, so that any stage may use them.
+var helpers = []string{"internal/budget", "internal/decimal", "internal/ordered", "internal/textio"}
+
+// stages says what each folder may import besides the helpers. The first
+// folder that matches decides.
+var stages = []struct {
+	folder string
+	may    []string
+}{
+	{"puzzle", nil},
+	{"internal/problem", []string{"puzzle"}},
+	{"internal", nil},
+	{"encode", []string{"puzzle", "internal/problem", "encode"}},
+	{"verify", []string{"puzzle", "verify"}},
+	{"results", []string{"puzzle", "results"}},
+	{"enumerate", []string{"puzzle", "internal/problem", "encode", "verify", "results", "enumerate"}},
+	{"cmd", []string{"puzzle", "encode", "verify", "results", "enumerate", "cmd"}},
+}
+
+func within(path string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(f string) bool { return path == f || strings.HasPrefix(path, f+"/") })
+}
+
+func mayImport(folder, imported string) bool {
+	if imported == "C" {
+		return false
+	}
+	if within(imported, "github.com/crillab/gophersat") {
+		return folder == "enumerate/internal/sat" // it is safe only in a worker process
+	}
+	ours, ok := strings.CutPrefix(imported, module)
+	if !ok || within(ours, helpers...) {
+		return true
+	}
+	if ours == "enumerate/audit" {
+		return within(folder, "cmd")
+	}
+	for _, stage := range stages {
+		if within(folder, stage.folder) {
+			return within(ours, stage.may...)
+		}
+	}
+	return false
+}
+
+func TestImportRules(t *testing.T) {
+	files := 0
+	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.Name() == "testdata":
+			return fs.SkipDir
+		case !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || filepath.Dir(path) == ".":
+			return nil
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		files++
+		for _, spec := range file.Imports {
+			imported, _ := strconv.Unquote(spec.Path.Value)
+			if !mayImport(filepath.ToSlash(filepath.Dir(path)), imported) {
+				t.Errorf("%s may not import %s", path, imported)
+			}
+		}
+		return nil
+	})
+	if err != nil || files == 0 {
+		t.Fatalf("read %d files: %v", files, err)
+	}
+}
+
+func TestImportRulesForbid(t *testing.T) {
+	for _, c := range [][2]string{
+		{"verify", module + "encode"},
+		{"verify", module + "internal/problem"},
+		{"puzzle/dice", module + "puzzle/game"},
+		{"results", module + "enumerate"},
+		{"enumerate/dicesets", module + "enumerate/audit"},
+		{"enumerate/dicesets", "github.com/crillab/gophersat/solver"},
+	} {
+		if mayImport(c[0], c[1]) {
+			t.Errorf("%s is allowed to import %s", c[0], c[1])
+		}
+	}
+}
