@@ -1,0 +1,121 @@
+// Package dicetest is the conformance suite's material: seeded random questions
+// that are small enough for brute force, and the brute force itself.
+package dicetest
+
+import (
+	"math/big"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// maxCandidates bounds the labelled sets that a random question ranges over.
+const maxCandidates = 150_000
+
+var namedGraphs = []string{
+	"cycle:3", "cycle:3", "cycle:4", "cycle:4", "cycle:5", "cycle:6", "five-elements",
+	"A>B", "A=B", "A>B,A>C", "A>B,A>C,B>D,C>D", "A=B,B=C,A=C", "A>B,C>D", "A>B,B>C,C>D,D>A,A=C,B=D", "A,B,C,A>B",
+}
+
+// Question returns a normalised question that depends only on the seed and that
+// can be listed. About half have a solution. With orderOnly it has no fixed
+// dice, sums or rolls.
+func Question(seed uint64, orderOnly bool) dice.Question {
+	r := rand.New(rand.NewPCG(seed, 1))
+	for attempts := 1 + 7*r.IntN(2); ; {
+		request, err := dice.Request{Command: dice.List, Question: draw(r, orderOnly)}.Normalise()
+		if err != nil || candidates(request.Question) > maxCandidates {
+			continue
+		}
+		if attempts--; attempts == 0 || exists(request.Question) {
+			return request.Question
+		}
+	}
+}
+
+func draw(r *rand.Rand, orderOnly bool) dice.Question {
+	oneIn := func(n int) bool { return r.IntN(n) == 0 }
+	q := dice.Question{Graph: drawGraph(r), AllDifferent: oneIn(10), Balanced: oneIn(6)}
+	if q.Repeat = 1; oneIn(8) {
+		q.Repeat = 2
+	}
+	faces := 1 + r.IntN(4)
+	for mixed := oneIn(3); len(q.Faces) < q.Graph.Order(); {
+		if mixed {
+			faces = 1 + r.IntN(4)
+		}
+		q.Faces = append(q.Faces, faces*q.Repeat)
+	}
+	if oneIn(40) {
+		q.Faces[0]++
+	}
+	if oneIn(2) {
+		q.Rule = dice.Plurality
+	}
+	if oneIn(4) {
+		q.AtLeast = big.NewRat(int64(3+r.IntN(7)), 12)
+	}
+	q.NoTies = []dice.TieScope{"", "", "", "", "", "", dice.AllPairs, dice.ArcPairs}[r.IntN(8)]
+	if oneIn(4) {
+		return q
+	}
+	low := r.IntN(5) - 2
+	q.Values = &dice.Range{Low: low, High: low + r.IntN(8)}
+	if orderOnly {
+		return q
+	}
+	die := func(i int) (die dice.Die, sum int) {
+		for len(die) < q.Faces[i] {
+			face := low + r.IntN(q.Values.High-low+1)
+			die, sum = append(die, slices.Repeat(dice.Die{face}, q.Repeat)...), sum+face*q.Repeat
+		}
+		return die, sum
+	}
+	if q.EqualSums = oneIn(6); oneIn(8) {
+		_, sum := die(0)
+		q.Sum = &sum
+	}
+	if oneIn(6) {
+		q.ReverseAt = 2 + r.IntN(4)/3
+	}
+	for q.Fix = map[string]dice.Die{}; oneIn(4); {
+		i := r.IntN(q.Graph.Order())
+		q.Fix[q.Graph.Names()[i]], _ = die(i)
+	}
+	return q
+}
+
+func drawGraph(r *rand.Rand) dice.Graph {
+	if r.IntN(2) == 0 {
+		g, _ := dice.ParseGraph(namedGraphs[r.IntN(len(namedGraphs))])
+		return g
+	}
+	n := 1 + r.IntN(5)
+	var arcs []dice.Arc
+	for a := range n {
+		for b := range a {
+			switch kind := r.IntN(10); {
+			case kind < 3:
+				arcs = append(arcs, dice.Arc{From: a, To: b})
+			case kind < 6:
+				arcs = append(arcs, dice.Arc{From: b, To: a})
+			case kind < 7:
+				arcs = append(arcs, dice.Arc{From: a, To: b, Even: true})
+			}
+		}
+	}
+	g, _ := dice.NewGraph(n, arcs)
+	return g
+}
+
+// candidates returns the number of labelled sets within a question's range.
+func candidates(q dice.Question) float64 {
+	values, product := span(q), 1.0
+	for _, faces := range q.Faces {
+		for i := 1; i <= faces/max(q.Repeat, 1); i++ {
+			product *= float64(values.High-values.Low+i) / float64(i)
+		}
+	}
+	return product
+}

@@ -1,0 +1,177 @@
+package problem
+
+// Isomorphisms by individualisation and refinement (McKay). Each die has a
+// colour; refining mixes in the colours of its neighbours until no class splits.
+// An isomorphism keeps colours, so only dice of one colour need be tried against
+// each other. Colours are hashes: a collision could only slow the search, since
+// every map is checked arc by arc.
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+type relation uint8
+
+const (
+	free relation = iota
+	beats
+	losesTo
+	even
+)
+
+type neighbour struct {
+	die      int
+	relation relation
+}
+
+// A shape is what a symmetry must keep: the arcs, and each die's kind.
+type shape struct {
+	kind       []int // equal for dice with the same face count and fixed faces
+	neighbours [][]neighbour
+	relations  []relation // n by n
+}
+
+func (p *Problem) shape(reversed bool) *shape {
+	n := len(p.Faces)
+	s := &shape{kind: make([]int, n), neighbours: make([][]neighbour, n), relations: make([]relation, n*n)}
+	for i := range n {
+		for p.Faces[s.kind[i]] != p.Faces[i] || !slices.Equal(p.Fixed[s.kind[i]], p.Fixed[i]) {
+			s.kind[i]++
+		}
+	}
+	join := func(a, b int, r relation) {
+		s.relations[a*n+b] = r
+		s.neighbours[a] = append(s.neighbours[a], neighbour{b, r})
+	}
+	for _, arc := range p.Arcs {
+		forward, back := beats, losesTo
+		if arc.Even {
+			forward, back = even, even
+		} else if reversed {
+			forward, back = back, forward
+		}
+		join(arc.From, arc.To, forward)
+		join(arc.To, arc.From, back)
+	}
+	return s
+}
+
+type colouring []uint64
+
+func mix(x uint64) uint64 {
+	x = (x ^ x>>30 + 0x9e3779b97f4a7c15) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+func (c colouring) sorted() colouring {
+	s := slices.Clone(c)
+	slices.Sort(s)
+	return s
+}
+
+func (s *shape) firstColouring() colouring {
+	c := make(colouring, len(s.kind))
+	for i, kind := range s.kind {
+		c[i] = mix(uint64(kind))
+	}
+	return s.refine(c)
+}
+
+func (s *shape) refine(c colouring) colouring {
+	for classes := len(slices.Compact(c.sorted())); ; {
+		next := make(colouring, len(c))
+		for i, around := range s.neighbours {
+			next[i] = mix(c[i])
+			for _, b := range around {
+				next[i] += mix(c[b.die] + uint64(b.relation))
+			}
+		}
+		now := len(slices.Compact(next.sorted()))
+		if now <= classes || now == len(c) {
+			return next
+		}
+		c, classes = next, now
+	}
+}
+
+// single gives a die a colour of its own.
+func (s *shape) single(c colouring, die int) colouring {
+	c = slices.Clone(c)
+	c[die] = mix(^c[die])
+	return s.refine(c)
+}
+
+// isomorphism returns a map from s to t that keeps the colours, or nil. It also
+// returns nil once ctx has ended.
+func isomorphism(ctx context.Context, s, t *shape, from, to colouring) []int {
+	sorted := from.sorted()
+	if ctx.Err() != nil || !slices.Equal(sorted, to.sorted()) {
+		return nil
+	}
+	if image := guess(from, to); s.mapsTo(t, image) {
+		return image
+	}
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i] != sorted[i-1] {
+			continue
+		}
+		narrowed := s.single(from, slices.Index(from, sorted[i]))
+		for die, colour := range to {
+			if colour == sorted[i] {
+				if image := isomorphism(ctx, s, t, narrowed, t.single(to, die)); image != nil {
+					return image
+				}
+			}
+		}
+		break
+	}
+	return nil
+}
+
+// guess returns a map that keeps colours and moves as few dice as it can.
+func guess(from, to colouring) []int {
+	image := identity(len(from))
+	sources := slices.DeleteFunc(identity(len(from)), func(i int) bool { return from[i] == to[i] })
+	targets := slices.Clone(sources)
+	slices.SortStableFunc(sources, func(a, b int) int { return cmp.Compare(from[a], from[b]) })
+	slices.SortStableFunc(targets, func(a, b int) int { return cmp.Compare(to[a], to[b]) })
+	for i, die := range sources {
+		image[die] = targets[i]
+	}
+	return image
+}
+
+// mapsTo checks a permutation. The two shapes have equally many arcs.
+func (s *shape) mapsTo(t *shape, image []int) bool {
+	for a, around := range s.neighbours {
+		if s.kind[a] != t.kind[image[a]] {
+			return false
+		}
+		for _, b := range around {
+			if t.relations[image[a]*len(image)+image[b.die]] != b.relation {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func identity(n int) []int {
+	perm := make([]int, n)
+	for i := range perm {
+		perm[i] = i
+	}
+	return perm
+}
+
+// Reversal returns a permutation that turns every arc around and keeps face
+// counts and fixed dice, or nil if there is none. Where only order matters,
+// giving die perm[i] the faces of die i with their order reversed maps
+// solutions to solutions.
+func (p *Problem) Reversal(ctx context.Context) ([]int, error) {
+	s, t := p.shape(false), p.shape(true)
+	return isomorphism(ctx, s, t, s.firstColouring(), t.firstColouring()), ctx.Err()
+}

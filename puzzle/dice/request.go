@@ -1,0 +1,136 @@
+package dice
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/exhaust/exhaust/internal/textio"
+)
+
+// A Command says what is to be done with the sets that a Question describes.
+type Command string
+
+// The commands, as they are spelt in JSON.
+const (
+	Find  Command = "dice find"
+	List  Command = "dice list"
+	Count Command = "dice count"
+	Best  Command = "dice best"
+)
+
+// A Goal says what Best optimises.
+type Goal string
+
+// The goals.
+const (
+	BestOdds    Goal = "odds"  // the highest chance on the weakest arc
+	LowestTop   Goal = "top"   // the lowest top value, counting from 1
+	FewestFaces Goal = "faces" // the fewest faces, the same on every die
+)
+
+const (
+	defaultMaxTop   = 100
+	defaultMaxFaces = 12
+)
+
+// An Objective is a goal and how far to look for it.
+type Objective struct {
+	Goal Goal
+	// Max is the highest top value or face count to try. By default it is 100
+	// above any fixed face for LowestTop, and for FewestFaces 12 or, if
+	// greater, half the number of dice.
+	Max int
+}
+
+// A Listing says which sets to list.
+type Listing struct {
+	// Limit, if set, stops the list after that many sets.
+	Limit int64
+	// Labelled lists every labelling of a set, not one for each set.
+	Labelled bool
+}
+
+// A Request is a question together with what is asked about it. It is what an
+// answer records, and its JSON form is a line of input for exhaust batch.
+type Request struct {
+	Command   Command
+	Question  Question
+	Objective Objective // for Best
+	Listing   Listing   // for List
+}
+
+// Normalise checks r and returns it with its defaults filled in.
+func (r Request) Normalise() (Request, error) {
+	switch {
+	case !slices.Contains([]Command{Find, List, Count, Best}, r.Command):
+		return Request{}, fmt.Errorf("unknown command %s; give dice check, find, list, count or best", textio.Quote(string(r.Command)))
+	case r.Command != Best && r.Objective != Objective{}:
+		return Request{}, errors.New("a goal belongs to dice best")
+	case r.Command != List && r.Listing != Listing{}:
+		return Request{}, errors.New("a limit and labellings belong to dice list")
+	case r.Listing.Limit < 0 || r.Listing.Limit > 1<<53:
+		return Request{}, fmt.Errorf("--limit %d is out of range; give 1 to 2^53, or leave it out", r.Listing.Limit)
+	}
+	given := r.Question
+	var err error
+	if r.Question, err = given.Normalise(); err != nil {
+		return Request{}, err
+	}
+	if r.Command == Best {
+		if err := r.normaliseObjective(given); err != nil {
+			return Request{}, err
+		}
+	}
+	if r.Objective.Goal != LowestTop {
+		err = r.Question.needValues(r.Command == List || r.Command == Count)
+	}
+	return r, err
+}
+
+func (r *Request) normaliseObjective(given Question) error {
+	o, q := &r.Objective, &r.Question
+	switch o.Goal {
+	case "", BestOdds:
+		if o.Goal = BestOdds; o.Max != 0 {
+			return errors.New("--max-top and --max-faces do not apply to --goal odds")
+		}
+		if !slices.ContainsFunc(q.Graph.arcs, func(a Arc) bool { return !a.Even }) {
+			return errors.New("--goal odds needs an arc such as A>B, and the graph has none")
+		}
+	case LowestTop:
+		if q.Values != nil {
+			return errors.New("--goal top chooses the range itself; replace --values with --max-top")
+		}
+		highest := 0
+		for _, name := range q.Graph.names {
+			if die := q.Fix[name]; die != nil && die[0] < 1 {
+				return fmt.Errorf("--goal top counts from 1, but --fix gives %s the face %d", textio.Quote(name), die[0])
+			} else if die != nil {
+				highest = max(highest, die[len(die)-1])
+			}
+		}
+		if o.Max == 0 {
+			o.Max = min(highest+defaultMaxTop, maxValue)
+		}
+		if o.Max < max(1, highest) || o.Max > maxValue {
+			return fmt.Errorf("--max-top %d is out of range; give %d to %d", o.Max, max(1, highest), maxValue)
+		}
+	case FewestFaces:
+		if len(given.Faces) > 0 {
+			return errors.New("--goal faces chooses the number of faces itself; replace --faces with --max-faces")
+		}
+		if q.Faces = nil; o.Max == 0 {
+			o.Max = max(defaultMaxFaces, q.Graph.Order()/2)
+		}
+		if most := min(maxFaces, maxTotalFaces/q.Graph.Order()); o.Max < 1 || o.Max > most {
+			return fmt.Errorf("--max-faces %d is out of range; give 1 to %d", o.Max, most)
+		}
+		if len(q.Fix) == q.Graph.Order() {
+			return errors.New("--goal faces needs a die that is not fixed")
+		}
+	default:
+		return fmt.Errorf("--goal %s is unknown; give odds, top or faces", textio.Quote(string(o.Goal)))
+	}
+	return nil
+}

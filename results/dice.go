@@ -1,0 +1,79 @@
+package results
+
+import (
+	"math/big"
+
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// Dice is the answer to a dice request: find, list, count or best.
+type Dice struct {
+	Request dice.Request
+	Status  Status
+	// Engine names the method that decided: sat, search, dp or anneal, or
+	// arithmetic for demands that contradict each other outright.
+	Engine string
+
+	// Set is the set that find or best found, or nil.
+	Set *DiceSet
+	// Checked says that a refutation was checked for every "none exists" that
+	// the answer rests on. Only the sat engine gives refutations.
+	Checked bool
+
+	// Count is the number of sets up to symmetry, or of the sets that were
+	// listed. Labelled is the number of labelled sets, for a count.
+	Count, Labelled *big.Int
+	// Complete says that a list holds every set.
+	Complete bool
+
+	// Best is the goal's value for Set: a chance such as "21/36", or a number.
+	Best string
+	// Optimal says that nothing better than Best exists.
+	Optimal bool
+	// Impossible holds the face counts for which it is proved that no set exists.
+	Impossible []int
+
+	// Note is a sentence on the answer that no other field can hold.
+	Note string
+	// Proof is set if the answer was saved with its refutations.
+	Proof *Proof
+	// Shard is set if the answer covers only one share of the work.
+	Shard *Shard
+}
+
+// Proof describes the refutations saved in a folder beside an answer.
+type Proof struct {
+	// Encoding is the version of the encoding that made the formulas.
+	Encoding int `json:"encoding"`
+	// Symmetry says whether the formulas leave out symmetric and dominated sets.
+	Symmetry    bool         `json:"symmetry"`
+	Refutations []Refutation `json:"refutations"`
+}
+
+// A Refutation names a DIMACS formula and a proof that it is unsatisfiable.
+type Refutation struct {
+	Formula string `json:"formula"`
+	File    string `json:"file"`
+	Format  string `json:"format"` // drat or lrat
+}
+
+// Shard says which share of a request an answer covers: the parts whose number
+// leaves Index when divided by Of.
+type Shard struct {
+	Index int `json:"index"`
+	Of    int `json:"of"`
+	// Plan names the way the request was split, and Parts is the number of parts.
+	Plan  string `json:"plan"`
+	Parts int    `json:"parts"`
+	// Tallies holds, for a count, this share's labelled sets and its share of
+	// Burnside's sum; for a list, the number of sets from each of its parts.
+	Tallies []string `json:"tallies,omitempty"`
+}
+
+// Verdict implements Answer.
+func (a *Dice) Verdict() Status { return a.Status }
+
+// Negative implements Answer.
+func (a *Dice) Negative() bool {
+	return a.Status == None && a.Request.Command != dice.Count
+}

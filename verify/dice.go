@@ -1,0 +1,212 @@
+package verify
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// Wins returns the number of pairs of a face of a and a face of b in which a's
+// face is higher. Both dice must be in ascending order.
+func Wins(a, b dice.Die) int {
+	wins, below := 0, 0
+	for _, face := range a {
+		for below < len(b) && b[below] < face {
+			below++
+		}
+		wins += below
+	}
+	return wins
+}
+
+// Dice returns a function that checks a set against q. The function returns nil
+// if the set meets every demand, and otherwise names one that it fails. It is
+// safe for concurrent use.
+func Dice(q dice.Question) (func(dice.Set) error, error) {
+	q, err := q.Normalise()
+	if err != nil {
+		return nil, err
+	}
+	c := &diceChecker{q: q, names: q.Graph.Names(), arcs: q.Graph.Arcs()}
+	if q.AtLeast != nil {
+		for _, arc := range c.arcs {
+			// The least whole number of wins that is at least AtLeast times the pairs.
+			share := new(big.Rat).Mul(q.AtLeast, big.NewRat(int64(q.Faces[arc.From]*q.Faces[arc.To]), 1))
+			least := int(new(big.Int).Quo(share.Num(), share.Denom()).Int64())
+			if !share.IsInt() {
+				least++
+			}
+			c.least = append(c.least, least)
+		}
+	}
+	return c.check, nil
+}
+
+type diceChecker struct {
+	q     dice.Question
+	names []string
+	arcs  []dice.Arc
+	least []int // wins demanded by AtLeast, by arc
+}
+
+func (c *diceChecker) check(set dice.Set) error {
+	if len(set) != len(c.names) {
+		return fmt.Errorf("there are %d dice, not %d", len(set), len(c.names))
+	}
+	for _, die := range set {
+		if !slices.IsSorted(die) {
+			set = set.Clone()
+			for _, die := range set {
+				slices.Sort(die)
+			}
+			break
+		}
+	}
+	for i, die := range set {
+		if err := c.die(i, die); err != nil {
+			return err
+		}
+	}
+	if err := c.arcsHold(set); err != nil {
+		return err
+	}
+	if err := c.sharedValues(set); err != nil {
+		return err
+	}
+	if err := c.sums(set); err != nil {
+		return err
+	}
+	return c.reversal(set)
+}
+
+func (c *diceChecker) die(i int, die dice.Die) error {
+	q, name := &c.q, c.names[i]
+	if len(die) != q.Faces[i] {
+		return fmt.Errorf("%s has %d faces, not %d", name, len(die), q.Faces[i])
+	}
+	if q.Values != nil && (die[0] < q.Values.Low || die[len(die)-1] > q.Values.High) {
+		return fmt.Errorf("%s has a face outside %v", name, *q.Values)
+	}
+	if q.Fix != nil {
+		if fixed, ok := q.Fix[name]; ok && !slices.Equal(die, fixed) {
+			return fmt.Errorf("%s is not the fixed die %v", name, fixed)
+		}
+	}
+	if q.Repeat == 0 && !q.AllDifferent {
+		return nil
+	}
+	for start, end := 0, 0; start < len(die); start = end {
+		for end < len(die) && die[end] == die[start] {
+			end++
+		}
+		if times := end - start; q.AllDifferent && times > 1 {
+			return fmt.Errorf("%s has the value %d more than once", name, die[start])
+		} else if q.Repeat > 0 && times%q.Repeat != 0 {
+			return fmt.Errorf("%s has the value %d on %d of its faces, not on a multiple of %d", name, die[start], times, q.Repeat)
+		}
+	}
+	return nil
+}
+
+func (c *diceChecker) arcsHold(set dice.Set) error {
+	q := &c.q
+	firstWins, firstPairs := 0, 0
+	for i, arc := range c.arcs {
+		a, b := set[arc.From], set[arc.To]
+		wins, pairs, losses := Wins(a, b), len(a)*len(b), 0
+		if arc.Even || q.Rule == dice.Plurality || q.NoTies == dice.ArcPairs {
+			losses = Wins(b, a)
+		}
+		if firstPairs == 0 && !arc.Even {
+			firstWins, firstPairs = wins, pairs
+		}
+		var flaw string
+		switch {
+		case q.NoTies == dice.ArcPairs && wins+losses != pairs:
+			flaw = "they share a value"
+		case arc.Even && wins == losses:
+			continue
+		case arc.Even:
+			flaw = fmt.Sprintf("it loses %d, so they are not even", losses)
+		case q.Rule == dice.Majority && 2*wins <= pairs:
+			flaw = "that is not more than half"
+		case q.Rule == dice.Plurality && wins <= losses:
+			flaw = fmt.Sprintf("it loses %d", losses)
+		case c.least != nil && wins < c.least[i]:
+			flaw = fmt.Sprintf("that is less than %v", q.AtLeast)
+		case q.Balanced && wins*firstPairs != firstWins*pairs:
+			flaw = fmt.Sprintf("another arc wins %d of %d, so the set is not balanced", firstWins, firstPairs)
+		default:
+			continue
+		}
+		return fmt.Errorf("%s wins %d of %d against %s, and %s", c.names[arc.From], wins, pairs, c.names[arc.To], flaw)
+	}
+	return nil
+}
+
+func (c *diceChecker) sharedValues(set dice.Set) error {
+	if c.q.NoTies != dice.AllPairs && !c.q.AllDifferent {
+		return nil
+	}
+	owner := map[int]int{}
+	for i, die := range set {
+		for _, face := range die {
+			if j, ok := owner[face]; ok && j != i {
+				return fmt.Errorf("%s and %s share the value %d", c.names[j], c.names[i], face)
+			}
+			owner[face] = i
+		}
+	}
+	return nil
+}
+
+func (c *diceChecker) sums(set dice.Set) error {
+	if c.q.Sum == nil && !c.q.EqualSums {
+		return nil
+	}
+	var firstMean *big.Rat
+	for i, die := range set {
+		sum := new(big.Int)
+		for _, face := range die {
+			sum.Add(sum, big.NewInt(int64(face)))
+		}
+		if c.q.Sum != nil && sum.Cmp(big.NewInt(int64(*c.q.Sum))) != 0 {
+			return fmt.Errorf("the faces of %s add up to %v, not %d", c.names[i], sum, *c.q.Sum)
+		}
+		if mean := new(big.Rat).SetFrac(sum, big.NewInt(int64(len(die)))); i == 0 {
+			firstMean = mean
+		} else if c.q.EqualSums && mean.Cmp(firstMean) != 0 {
+			return fmt.Errorf("%s has the mean %s, but %s has %s", c.names[i], mean.RatString(), c.names[0], firstMean.RatString())
+		}
+	}
+	return nil
+}
+
+func (c *diceChecker) reversal(set dice.Set) error {
+	rolls := c.q.ReverseAt
+	if rolls == 0 {
+		return nil
+	}
+	totals := make([]Totals, len(set))
+	for i, die := range set {
+		totals[i] = Roll(die, rolls)
+	}
+	for _, arc := range c.arcs {
+		a, b := totals[arc.From], totals[arc.To]
+		wins, losses := b.Wins(a), a.Wins(b)
+		pairs := new(big.Int).Mul(a.Outcomes(), b.Outcomes())
+		holds := wins.Cmp(losses) > 0
+		if arc.Even {
+			holds = wins.Cmp(losses) == 0
+		} else if c.q.Rule == dice.Majority {
+			holds = new(big.Int).Lsh(wins, 1).Cmp(pairs) > 0
+		}
+		if !holds {
+			return fmt.Errorf("on %d rolls %s wins %v and loses %v of %v against %s, so their arc does not flip",
+				rolls, c.names[arc.To], wins, losses, pairs, c.names[arc.From])
+		}
+	}
+	return nil
+}
