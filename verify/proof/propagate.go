@@ -1,0 +1,175 @@
+package proof
+
+import "slices"
+
+// A propagator finds the literals that the clauses present force, with two
+// watched literals to a clause.
+//
+// Solvers forget most of their lemmas, and not all say so. The clauses are
+// therefore in two tiers: the hot ones, which took part in a conflict lately,
+// and the cold ones, which are consulted only when the hot ones force nothing
+// more. The tiers decide how soon a conflict is found, never whether.
+type propagator struct {
+	*meter
+	store
+	value   []int8       // by literal: 1 if true, -1 if false
+	cause   []cause      // by variable, while it has a value
+	trail   []lit        // the true literals, oldest first
+	watches [2][][]watch // by tier and literal
+	head    [2]int       // by tier, how much of the trail has been propagated
+}
+
+// The tiers.
+const (
+	hotTier = iota
+	coldTier
+)
+
+type cause struct {
+	reason   ref    // the clause that forced the variable; 0 if it was assumed
+	position uint32 // on the trail
+	traced   bool   // the clauses behind it have been marked as needed
+}
+
+// A watch is one of the first two literals of a clause. While the blocker is
+// true, the clause is satisfied and need not be fetched.
+type watch struct {
+	blocker lit
+	clause  ref
+}
+
+// pair is set in the ref of a watch whose blocker is the only other literal.
+const pair = 1 << 31
+
+func (p *propagator) grow(literals int) {
+	if literals > len(p.value) {
+		p.value = extend(p.value, literals)
+		p.cause = extend(p.cause, literals/2)
+		for tier := range p.watches {
+			p.watches[tier] = extend(p.watches[tier], literals)
+		}
+	}
+}
+
+func (p *propagator) assign(l lit, reason ref) {
+	p.value[l], p.value[l.not()] = 1, -1
+	p.cause[l.variable()] = cause{reason: reason, position: uint32(len(p.trail))}
+	p.trail = append(p.trail, l)
+}
+
+func (p *propagator) backtrack(size int) {
+	for _, l := range p.trail[size:] {
+		p.value[l], p.value[l.not()] = 0, 0
+	}
+	p.trail = p.trail[:size]
+	for tier := range p.head {
+		p.head[tier] = min(p.head[tier], size)
+	}
+}
+
+// attach makes c present. It watches literals that are not false or, failing
+// that, those that a backtrack would free first.
+func (p *propagator) attach(c ref) {
+	lits := p.lits(c)
+	for i := range min(2, len(lits)) {
+		for j := i + 1; j < len(lits) && p.value[lits[i]] < 0; j++ {
+			if p.value[lits[j]] >= 0 || p.cause[lits[j].variable()].position > p.cause[lits[i].variable()].position {
+				lits[i], lits[j] = lits[j], lits[i]
+			}
+		}
+	}
+	p.set(c, present)
+	p.watch(c)
+}
+
+func (p *propagator) detach(c ref) {
+	p.unset(c, present)
+	p.unwatch(c)
+}
+
+func (p *propagator) tier(c ref) [][]watch {
+	if p.is(c, hot) {
+		return p.watches[hotTier]
+	}
+	return p.watches[coldTier]
+}
+
+func (p *propagator) watch(c ref) {
+	lits, lists := p.lits(c), p.tier(c)
+	if len(lits) < 2 {
+		return
+	}
+	if len(lits) == 2 {
+		c |= pair
+	}
+	lists[lits[0]] = append(lists[lits[0]], watch{lits[1], c})
+	lists[lits[1]] = append(lists[lits[1]], watch{lits[0], c})
+}
+
+func (p *propagator) unwatch(c ref) {
+	lits, lists := p.lits(c), p.tier(c)
+	if len(lits) < 2 {
+		return
+	}
+	for _, l := range lits[:2] {
+		list := lists[l]
+		i := len(list) - 1
+		for list[i].clause&^pair != c {
+			i--
+		}
+		p.work += int64(len(list) - i)
+		lists[l] = slices.Delete(list, i, i+1)
+	}
+}
+
+// propagate assigns forced literals until it finds a falsified clause, which it
+// returns, or there are none left.
+func (p *propagator) propagate() (conflict ref) {
+	for conflict == 0 {
+		tier := hotTier
+		if p.head[tier] == len(p.trail) {
+			if tier = coldTier; p.head[tier] == len(p.trail) {
+				break
+			}
+		}
+		p.head[tier]++
+		conflict = p.visit(p.watches[tier], p.trail[p.head[tier]-1].not())
+	}
+	return conflict
+}
+
+// visit goes through the clauses that watch a literal which has become false.
+// Each is satisfied, finds another watch, forces its first literal or is the
+// conflict.
+func (p *propagator) visit(lists [][]watch, falsified lit) (conflict ref) {
+	list, value := lists[falsified], p.value
+	p.work += int64(len(list)) + 1
+	kept := 0
+watches:
+	for i, w := range list {
+		if value[w.blocker] <= 0 && w.clause&pair == 0 {
+			lits := p.lits(w.clause)
+			w.blocker = lits[0] ^ lits[1] ^ falsified
+			if value[w.blocker] <= 0 {
+				for k := 2; k < len(lits); k++ {
+					if l := lits[k]; value[l] >= 0 {
+						lits[0], lits[1], lits[k] = w.blocker, l, falsified
+						lists[l] = append(lists[l], w)
+						continue watches
+					}
+				}
+			}
+		}
+		list[kept] = w
+		kept++
+		if v := value[w.blocker]; v == 0 {
+			p.assign(w.blocker, w.clause&^pair)
+		} else if v < 0 {
+			conflict = w.clause &^ pair
+			kept += copy(list[kept:], list[i+1:])
+			break
+		}
+	}
+	lists[falsified] = list[:kept]
+	return conflict
+}
