@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,26 +15,101 @@ import (
 
 const graphForms = "give cycle:N, five-elements, paley:P or arcs such as 'A>B,B>C,C>A'"
 
-// ParseGraph reads a graph: "cycle:N", "five-elements", "paley:P", or arcs such
-// as "A>B,B>C,C>A". A=B asks for an even match, arcs may be chained as in
-// "A>B>C>A", and a name with spaces or signs goes in double quotes.
-func ParseGraph(text string) (Graph, error) {
-	spec := strings.ToLower(strings.TrimSpace(textio.Fold(text)))
-	if spec == "five-elements" {
-		return fiveElements()
+// maxGraphBytes holds the DOT form of a tournament on maxDice dice.
+const maxGraphBytes = 64 << 20
+
+const sweepHint = "give one graph, or answer a file of one graph a line with 'exhaust dice sweep FILE'"
+
+// ReadGraph reads a file that holds one graph, in any form that ParseGraph reads.
+func ReadGraph(r io.Reader) (Graph, error) {
+	text, err := readText(r, maxGraphBytes)
+	if err != nil {
+		return Graph{}, err
 	}
-	kind, size, _ := strings.Cut(spec, ":")
-	if build, ok := map[string]func(int) (Graph, error){"cycle": cycle, "paley": paley}[kind]; ok {
+	return ParseGraph(text)
+}
+
+// ParseGraph reads a graph in one of these forms:
+//
+//   - "cycle:N", "five-elements" or "paley:P".
+//   - Arcs such as "A>B,B>C,C>A", on one line or several. A=B asks for an even
+//     match, arcs may be chained as in "A>B>C>A", a name on its own adds a die,
+//     and a name with spaces or signs goes in double quotes.
+//   - DOT, in which an edge with dir=none or dir=both is even.
+//   - digraph6, such as "&BP_".
+//   - The upper triangle of a tournament, row by row, such as "101": 1 when the
+//     row's die wins and 0 when it loses.
+//
+// Comments start with # or //.
+func ParseGraph(text string) (Graph, error) {
+	if isDOT(text) {
+		return parseDOT(text)
+	}
+	var first string
+	lines, whole := 0, 0 // lines that say something, and the last that is a whole graph
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if line = bareLine(line); line == "" {
+			continue
+		}
+		if lines++; lines == 1 {
+			first = line
+		}
+		if wholeForm(line) != nil {
+			whole = number
+		}
+		if whole > 0 && lines > 1 {
+			return Graph{}, fmt.Errorf("line %d: there is more than one graph; %s", number, sweepHint)
+		}
+	}
+	switch {
+	case lines == 0:
+		return Graph{}, errors.New("the graph names no dice; " + graphForms)
+	case whole > 0:
+		return wholeForm(first)(first)
+	case lines == 1 && !strings.ContainsAny(first, `<>=,"→`) && !strings.Contains(first, " beats "):
+		return Graph{}, fmt.Errorf("%s is not a graph; %s", textio.Quote(first), graphForms)
+	}
+	return parseArcs(text, lines > 1)
+}
+
+// bareLine strips a line down to what tells its form. It may cut a quoted name
+// short, so arcs are read from the line itself.
+func bareLine(line string) string {
+	line, _, _ = strings.Cut(textio.Fold(line), "#")
+	line, _, _ = strings.Cut(line, "//")
+	return strings.TrimPrefix(strings.TrimSpace(line), digraph6Header)
+}
+
+// wholeForm returns the parser for a line that is a whole graph by itself, or nil.
+func wholeForm(line string) func(string) (Graph, error) {
+	kind, _, _ := strings.Cut(line, ":")
+	kind = strings.TrimSpace(kind)
+	switch {
+	case strings.HasPrefix(line, "&"):
+		return parseDigraph6
+	case strings.Trim(line, "01") == "":
+		return parseTriangle
+	case strings.EqualFold(line, "five-elements"):
+		return func(string) (Graph, error) { return fiveElements() }
+	case strings.EqualFold(kind, "cycle") && line != kind, line == "cycle":
+		return sized("cycle", cycle)
+	case strings.EqualFold(kind, "paley") && line != kind, line == "paley":
+		return sized("paley", paley)
+	}
+	return nil
+}
+
+func sized(kind string, build func(int) (Graph, error)) func(string) (Graph, error) {
+	return func(line string) (Graph, error) {
+		_, size, _ := strings.Cut(line, ":")
 		n, err := strconv.Atoi(strings.TrimSpace(size))
 		if err != nil {
-			return Graph{}, fmt.Errorf("%s needs a number of dice, as in %s:7", textio.Quote(text), kind)
+			return Graph{}, fmt.Errorf("%s needs a number of dice, as in %s:7", textio.Quote(line), kind)
 		}
 		return build(n)
 	}
-	if !strings.ContainsAny(spec, "<>=,") {
-		return Graph{}, fmt.Errorf("%s is not a graph; %s", textio.Quote(text), graphForms)
-	}
-	return parseArcs(text)
 }
 
 // String returns the graph as text that ParseGraph reads back.
@@ -99,64 +175,6 @@ func naturalOrder(names []string) []string {
 	return names
 }
 
-func parseArcs(text string) (Graph, error) {
-	var (
-		met   []string
-		arcs  []Arc
-		index = map[string]int{}
-		alone = map[int]bool{}
-		last  = -1 // the die before the sign, if any
-		sign  string
-		chain bool // last ended an arc
-	)
-	for rest := text; ; {
-		kind, word, after, err := nextToken(rest)
-		if err != nil {
-			return Graph{}, err
-		}
-		switch {
-		case kind == nameToken && last >= 0 && sign == "" && !chain:
-			return Graph{}, fmt.Errorf("%s follows %s with no sign between them; put a name with spaces in double quotes",
-				textio.Quote(word), textio.Quote(met[last]))
-		case kind == nameToken:
-			die, ok := index[word]
-			if !ok {
-				if die = len(met); die == maxDice {
-					return Graph{}, fmt.Errorf("the graph has more dice than the limit of %d", maxDice)
-				}
-				index[word], met = die, append(met, word)
-			}
-			if sign == "<" {
-				arcs = append(arcs, Arc{From: die, To: last})
-			} else if sign != "" {
-				arcs = append(arcs, Arc{From: last, To: die, Even: sign == "="})
-			}
-			last, chain, sign = die, sign != "", ""
-		case sign != "":
-			return Graph{}, fmt.Errorf("a die's name must follow %s", textio.Quote(met[last]+sign))
-		case kind == signToken && last < 0:
-			return Graph{}, fmt.Errorf("a die's name must come before %s", textio.Quote(strings.TrimSpace(rest)))
-		case kind == signToken:
-			sign = word
-		default:
-			if last >= 0 && !chain {
-				alone[last] = true
-			}
-			last, chain = -1, false
-		}
-		if rest = after; kind == endToken {
-			break
-		}
-	}
-	if len(met) == 0 {
-		return Graph{}, errors.New("the graph names no dice; " + graphForms)
-	}
-	if len(alone) == len(met) {
-		return NewGraph(len(met), arcs, met...)
-	}
-	return inNaturalOrder(met, arcs)
-}
-
 // inNaturalOrder builds the graph whose arcs refer to the given names.
 func inNaturalOrder(names []string, arcs []Arc) (Graph, error) {
 	sorted := naturalOrder(names)
@@ -170,40 +188,35 @@ func inNaturalOrder(names []string, arcs []Arc) (Graph, error) {
 	return NewGraph(len(sorted), arcs, sorted...)
 }
 
-type tokenKind int
+// A draft collects the dice and arcs of a graph as a parser meets them.
+type draft struct {
+	names    []string
+	index    map[string]int
+	declared map[int]bool // dice that were named outside an arc
+	arcs     []Arc
+}
 
-const (
-	endToken tokenKind = iota
-	nameToken
-	signToken
-	breakToken
-)
+func newDraft() draft { return draft{index: map[string]int{}, declared: map[int]bool{}} }
 
-func nextToken(text string) (kind tokenKind, word, rest string, err error) {
-	for i, r := range text {
-		after := text[min(i+len(string(r)), len(text)):]
-		switch folded := textio.Fold(string(r)); {
-		case folded == " " || folded == "\t" || folded == "":
-			continue
-		case strings.Contains(",;\r\n", folded):
-			return breakToken, "", after, nil
-		case strings.Contains("<>=", folded):
-			return signToken, folded, after, nil
-		case strings.HasPrefix(text[i:], "->"):
-			return signToken, ">", text[i+2:], nil
-		case r == '"':
-			quoted, err := strconv.QuotedPrefix(text[i:])
-			if err != nil {
-				return 0, "", "", fmt.Errorf("the quotes at %s are not closed", textio.Quote(text[i:]))
-			}
-			word, err = strconv.Unquote(quoted)
-			return nameToken, word, text[i+len(quoted):], err
-		case isNameRune(r):
-			rest = strings.TrimLeftFunc(text[i:], isNameRune)
-			return nameToken, textio.Fold(text[i : len(text)-len(rest)]), rest, nil
-		default:
-			return 0, "", "", fmt.Errorf("cannot read %s; write arcs as 'A>B,B>C,C>A', and put a name with signs in double quotes", textio.Quote(text[i:]))
+// die returns the number of the die with that name, which it adds if it is new.
+func (d *draft) die(name string) (int, error) {
+	die, ok := d.index[name]
+	if !ok {
+		if die = len(d.names); die == maxDice {
+			return 0, fmt.Errorf("the graph has more dice than the limit of %d", maxDice)
 		}
+		d.index[name], d.names = die, append(d.names, name)
 	}
-	return endToken, "", "", nil
+	return die, nil
+}
+
+// graph keeps the order of the dice if every one was declared.
+func (d *draft) graph() (Graph, error) {
+	switch len(d.names) {
+	case 0:
+		return Graph{}, errors.New("the graph names no dice; " + graphForms)
+	case len(d.declared):
+		return NewGraph(len(d.names), d.arcs, d.names...)
+	}
+	return inNaturalOrder(d.names, d.arcs)
 }

@@ -1,0 +1,106 @@
+package dice
+
+import (
+	"fmt"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/exhaust/exhaust/internal/textio"
+)
+
+// pattern returns a regular expression that is compiled when it is first used.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var (
+	decimalForm   = pattern(`^([+-]?)(\d{0,40})(?:\.(\d{0,40}))?(?:[eE]([+-]?\d{1,2}))?$`)
+	groupedForm   = pattern(`^[+-]?[1-9]\d{0,2}(?:[.,'’_ ]\d{3})+(?:[.,]\d\d?)?$`)
+	commaZeroForm = pattern(`^([+-]?\d+),00?$`)
+	fractionForm  = pattern(`^[+-]?(?:\d+[,/]\d+|\d*[¼-¾⅐-⅞])$`)
+	rangeForm     = pattern(`^[+-]?\d+(?:\.\.\.?|[-~…])[+-]?\d+$`)
+	repeatForm    = pattern(`^[+-]?\d+[x×*^][+-]?\d+$`)
+)
+
+// plainDigits writes the digits of any script, and dashes, in ASCII.
+func plainDigits(word string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r < unicode.MaxASCII:
+			return r
+		case unicode.Is(unicode.Pd, r):
+			return '-'
+		case unicode.IsDigit(r): // digits come in runs of ten, from zero
+			zero := r
+			for unicode.IsDigit(zero - 1) {
+				zero--
+			}
+			return '0' + (r-zero)%10
+		}
+		return r
+	}, word)
+}
+
+// looksLikeFace reports whether a word is meant as a number, even a bad one.
+func looksLikeFace(word string) bool {
+	if !strings.ContainsFunc(word, unicode.IsNumber) || strings.HasPrefix(word, "#") {
+		return false
+	}
+	word = plainDigits(word)
+	return !strings.ContainsFunc(word, unicode.IsLetter) || repeatForm().MatchString(word) ||
+		!unicode.IsLetter(rune(word[0])) && decimalForm().MatchString(word)
+}
+
+// parseFace reads one whole number, however it is padded.
+func parseFace(word string) (int, error) {
+	if face, err := strconv.Atoi(word); err == nil && face >= -maxValue && face <= maxValue {
+		return face, nil
+	}
+	plain, quoted := plainDigits(word), textio.Quote(word)
+	if m := commaZeroForm().FindStringSubmatch(plain); m != nil {
+		plain = m[1]
+	}
+	fraction := fmt.Errorf("the face %s is not a whole number; multiply every face of every die by the same number, which changes no chance", quoted)
+	switch m := decimalForm().FindStringSubmatch(plain); {
+	case groupedForm().MatchString(plain):
+		return 0, groupedError(word)
+	case m != nil && m[2]+m[3] != "":
+		exponent, _ := strconv.Atoi(m[4]) // 0 if there is none
+		value, _ := new(big.Rat).SetString(fmt.Sprintf("%s0%s.%s0e%d", m[1], m[2], m[3], exponent))
+		if !value.IsInt() {
+			return 0, fraction
+		}
+		if value.Num().CmpAbs(big.NewInt(maxValue)) > 0 {
+			return 0, fmt.Errorf("the face %s is beyond the limit of %d either side of zero; if it is several faces, put spaces between them", quoted, maxValue)
+		}
+		return int(value.Num().Int64()), nil
+	case fractionForm().MatchString(plain):
+		return 0, fraction
+	case rangeForm().MatchString(plain):
+		return 0, fmt.Errorf("%s looks like a range; write out every face, as in 1 2 3 4 5 6", quoted)
+	case repeatForm().MatchString(plain):
+		return 0, fmt.Errorf("%s does not say which number is the face; write out every face, as in 3 3 3 3 3 6", quoted)
+	}
+	return 0, fmt.Errorf("%s is not a face; write whole numbers with spaces or commas between them, and start a comment with #", quoted)
+}
+
+func groupedError(text string) error {
+	return fmt.Errorf("%s may hold a thousands separator, a decimal mark or several faces; write each face in plain digits, with one kind of separator between faces", textio.Quote(text))
+}
+
+// runTogether refuses a lone number that may be a die written without separators.
+func runTogether(word string) error {
+	digits := plainDigits(word)
+	if len(digits) < 3 || strings.Trim(digits, "0123456789") != "" {
+		return nil
+	}
+	if len(digits) > 20 {
+		digits = digits[:20]
+	}
+	return fmt.Errorf("%s may be one face or one face for each digit; write %s for several faces, or [%s] for one",
+		textio.Quote(word), strings.Join(strings.Split(digits, ""), ","), digits)
+}

@@ -1,0 +1,177 @@
+package dice
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/exhaust/exhaust/internal/textio"
+)
+
+// A piece is a word or a mark in a line of dice.
+type piece struct {
+	kind       pieceKind
+	text       string // without its quotes
+	start, end int    // in the line
+}
+
+type pieceKind int
+
+const (
+	wordPiece   pieceKind = iota
+	quotedPiece           // a word in quotes
+	facePiece             // a word that looks like a number
+	colonPiece            // : or =
+	openPiece
+	closePiece
+	gapPiece // a space, a comma or another separator
+)
+
+const (
+	openBrackets  = "([{<【「『〔〈《⟨"
+	closeBrackets = ")]}>】」』〕〉》⟩"
+	separators    = " \t,;|"
+	marks         = openBrackets + closeBrackets + separators + ":="
+)
+
+var (
+	// A fixed space before three digits groups thousands, and must not fold into a separator.
+	fixedSpace  = pattern(`(\d)[\x{A0}\x{2009}\x{202F}](\d{3})\b`)
+	punctuation = strings.NewReplacer("،", ",", "؛", ";", "､", ",", "。", ".", "│", "|", "\u00ad", "", "\u2060", "", "\f", " ", "\v", " ")
+)
+
+// foldDice brings the punctuation of any script to ASCII.
+func foldDice(text string) string {
+	if strings.ContainsAny(text, "\u00a0\u2009\u202f") {
+		text = fixedSpace().ReplaceAllString(text, "$1'$2")
+	}
+	return punctuation.Replace(textio.Fold(text))
+}
+
+// split cuts a folded line into pieces, up to any comment.
+func split(line string) []piece {
+	var pieces []piece
+	for at := 0; at < len(line); {
+		rest := line[at:]
+		r, size := utf8.DecodeRuneInString(rest)
+		p := piece{text: rest[:size], start: at}
+		switch text, length := quotedPrefix(rest); {
+		case startsComment(rest, len(pieces) == 0):
+			return pieces
+		case length > 0:
+			p.kind, p.text, size = quotedPiece, text, length
+		case strings.ContainsRune(separators, r):
+			p.kind = gapPiece
+		case strings.ContainsRune(openBrackets, r):
+			p.kind = openPiece
+		case strings.ContainsRune(closeBrackets, r):
+			p.kind = closePiece
+		case r == ':' || r == '=':
+			p.kind = colonPiece
+		default:
+			if size = strings.IndexAny(rest, marks); size < 0 {
+				size = len(rest)
+			}
+			if p.text = rest[:size]; looksLikeFace(p.text) {
+				p.kind = facePiece
+			} else if p.text == "/" || p.text == "and" || p.text == "&" || p.text == "." {
+				p.kind = gapPiece
+			}
+		}
+		at += size
+		p.end = at
+		pieces = append(pieces, p)
+	}
+	return pieces
+}
+
+var numberedName = pattern(`^#\d+\s*[:=]`)
+
+// startsComment knows "Die #1: 2 2 4" and "#1: 2 2 4" from a comment.
+func startsComment(rest string, first bool) bool {
+	if rest[0] != '#' {
+		return strings.HasPrefix(rest, "//")
+	}
+	if first {
+		return !numberedName().MatchString(rest)
+	}
+	return len(rest) == 1 || rest[1] < '0' || rest[1] > '9'
+}
+
+var closingQuotes = map[rune]string{'"': `"`, '\'': "'", '“': "”", '‘': "’", '`': "`"}
+
+// maxQuoted bounds the search for a closing quote. It holds the longest die.
+const maxQuoted = 16 * maxFaces
+
+// quotedPrefix returns the quoted word that starts text and its length with the
+// quotes, or 0. Double quotes may hold Go's escapes or the doubled quotes of CSV.
+func quotedPrefix(text string) (word string, length int) {
+	r, size := utf8.DecodeRuneInString(text)
+	closing, ok := closingQuotes[r]
+	if !ok {
+		return "", 0
+	}
+	text = text[:min(len(text), maxQuoted)]
+	ends := func(at int) bool {
+		next, _ := utf8.DecodeRuneInString(text[at:])
+		return at == len(text) || strings.ContainsRune(marks, next)
+	}
+	if quoted, err := strconv.QuotedPrefix(text); r == '"' && err == nil && ends(len(quoted)) {
+		word, _ = strconv.Unquote(quoted) // QuotedPrefix has vouched for it
+		return word, len(quoted)
+	}
+	for at := size; ; at += len(closing) {
+		i := strings.Index(text[at:], closing)
+		if i < 0 {
+			return "", 0
+		}
+		if at += i + len(closing); ends(at) {
+			return strings.ReplaceAll(text[size:at-len(closing)], closing+closing, closing), at
+		}
+		if !strings.HasPrefix(text[at:], closing) {
+			return "", 0
+		}
+	}
+}
+
+// unquoteFaces opens the quotes that CSV puts around a face or a list of faces.
+func unquoteFaces(pieces []piece) []piece {
+	var opened []piece
+	for i, p := range pieces {
+		var inner []piece
+		if next := trimGaps(pieces[i+1:]); p.kind == quotedPiece && (len(next) == 0 || next[0].kind != colonPiece) {
+			inner = split(p.text)
+		}
+		faces := count(inner, facePiece)
+		if faces == 0 || count(inner, wordPiece)+count(inner, quotedPiece)+count(inner, colonPiece) > 0 {
+			opened = append(opened, p)
+			continue
+		}
+		if faces > 1 {
+			inner = append(append([]piece{{kind: openPiece}}, inner...), piece{kind: closePiece})
+		}
+		for _, q := range inner {
+			q.start, q.end = p.start, p.end
+			opened = append(opened, q)
+		}
+	}
+	return opened
+}
+
+func count(pieces []piece, kind pieceKind) int {
+	n := 0
+	for _, p := range pieces {
+		if p.kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
+// trimGaps drops the separators at the start of pieces.
+func trimGaps(pieces []piece) []piece {
+	for len(pieces) > 0 && pieces[0].kind == gapPiece {
+		pieces = pieces[1:]
+	}
+	return pieces
+}
