@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/exhaust/exhaust/internal/textio"
 	"github.com/exhaust/exhaust/puzzle/dice"
 )
 
@@ -19,23 +20,43 @@ type DiceSet struct {
 	Arcs []dice.Arc
 }
 
+// A Format is a form in which dice are written. In every one of them a die's
+// name stays text, and its control characters are spelt out.
+type Format string
+
+// The formats. dice.ReadSet reads the first three back, and dice.ReadGraph DOT.
+const (
+	Text     Format = "text"     // the dice, then each arc's wins and chance
+	CSV      Format = "csv"      // a row for each die: its faces, then its wins against every die
+	Markdown Format = "markdown" // a table of the dice and a table of the arcs
+	DOT      Format = "dot"      // the arcs, for Graphviz
+	SVG      Format = "svg"      // the dice on a circle or, for a large set, a heat map
+)
+
+// Write writes the set in a format.
+func (s *DiceSet) Write(w io.Writer, format Format) error {
+	return diceView{DiceSet: s, arcs: s.Arcs}.write(w, format)
+}
+
 // WriteText writes the dice, then each arc's wins and chance.
-func (s *DiceSet) WriteText(w io.Writer) error {
+func (s *DiceSet) WriteText(w io.Writer) error { return s.Write(w, Text) }
+
+func (v diceView) write(w io.Writer, format Format) error {
 	out := bufio.NewWriter(w)
-	for i, die := range s.Dice {
-		fmt.Fprintf(out, "%s:", s.Names[i])
-		for _, face := range die {
-			fmt.Fprintf(out, " %d", face)
-		}
-		out.WriteByte('\n')
-	}
-	out.WriteByte('\n')
-	for _, arc := range s.Arcs {
-		verb, wins, pairs := "beats", s.Wins[arc.From][arc.To], len(s.Dice[arc.From])*len(s.Dice[arc.To])
-		if arc.Even {
-			verb = "is even with"
-		}
-		fmt.Fprintf(out, "%s %s %s  %d/%d  %.1f%%\n", s.Names[arc.From], verb, s.Names[arc.To], wins, pairs, 100*float64(wins)/float64(pairs))
+	switch format {
+	case Text:
+		v.writeDice(out)
+		v.writeArcs(out)
+	case CSV:
+		return v.writeCSV(w)
+	case Markdown:
+		v.writeMarkdown(out)
+	case DOT:
+		v.writeDOT(out)
+	case SVG:
+		v.writeSVG(out)
+	default:
+		return fmt.Errorf("the format %s is unknown; give text, csv, markdown, dot or svg", textio.Quote(string(format)))
 	}
 	return out.Flush()
 }

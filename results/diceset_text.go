@@ -1,0 +1,85 @@
+package results
+
+import (
+	"bufio"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// dieLabel returns a name as it opens a line of text: in quotes if it would not be
+// read back as it is.
+func dieLabel(name string) string {
+	for _, label := range []string{name, strconv.Quote(name)} {
+		if read, _, err := dice.ParseDie(label + ": 1"); err == nil && read == name && visible(label) == label {
+			return label
+		}
+	}
+	return strconv.QuoteToASCII(name)
+}
+
+func (v diceView) writeDice(out *bufio.Writer) {
+	rows := make([][]string, len(v.Dice))
+	for i, die := range v.Dice {
+		faces := faceTexts(die)
+		if len(die) == 1 && die[0] >= 100 { // "333" alone would be read as three faces run together
+			faces[0] = "[" + faces[0] + "]"
+		}
+		rows[i] = append([]string{dieLabel(v.Names[i]) + ":"}, faces...)
+	}
+	writeAligned(out, rows, " ", func(column int) bool { return column == 0 })
+}
+
+func (v diceView) writeArcs(out *bufio.Writer) {
+	heading, arcs := v.listed()
+	if len(arcs) == 0 {
+		return
+	}
+	out.WriteByte('\n')
+	if v.rolls > 1 {
+		fmt.Fprintf(out, "When each side adds %d rolls:\n", v.rolls)
+	}
+	if heading != "" {
+		fmt.Fprintln(out, heading)
+	}
+	rows := make([][]string, len(arcs))
+	for i, arc := range arcs {
+		d := v.duel(arc.From, arc.To)
+		rows[i] = []string{visible(v.Names[arc.From]), v.verb(arc), visible(v.Names[arc.To])}
+		if fraction := d.fraction(); fraction != "" {
+			rows[i] = append(rows[i], " "+fraction)
+		}
+		rows[i] = append(rows[i], " "+d.percent())
+		if !arc.Even && d.ties().Sign() > 0 || !v.holds(arc) {
+			rows[i] = append(rows[i], " (loses "+d.lost()+")")
+		}
+	}
+	writeAligned(out, rows, " ", func(column int) bool { return column < 3 || column == 5 })
+}
+
+// writeAligned writes rows in columns as wide as a terminal shows them.
+func writeAligned(out *bufio.Writer, rows [][]string, gap string, flushLeft func(column int) bool) {
+	var widths []int
+	for _, row := range rows {
+		widths = append(widths, make([]int, max(0, len(row)-len(widths)))...)
+		for i, cell := range row {
+			widths[i] = max(widths[i], uniseg.StringWidth(cell))
+		}
+	}
+	for _, row := range rows {
+		cells := slices.Clone(row)
+		for i, cell := range row {
+			if padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell)); flushLeft(i) {
+				cells[i] = cell + padding
+			} else {
+				cells[i] = padding + cell
+			}
+		}
+		fmt.Fprintln(out, strings.TrimRight(strings.Join(cells, gap), " "))
+	}
+}
