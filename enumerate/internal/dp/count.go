@@ -1,0 +1,148 @@
+package dp
+
+import (
+	"context"
+	"math"
+	"math/big"
+	"math/bits"
+	"slices"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/internal/problem"
+)
+
+// Count returns the number of labelled solutions of p.
+func Count(ctx context.Context, p *problem.Problem, o enumerate.Options) (*big.Int, error) {
+	m, err := newModel(p, Counting)
+	if err != nil {
+		return nil, err
+	}
+	return m.count(ctx, o.WithDefaults(), m.forecast().dense)
+}
+
+func (m *model) count(ctx context.Context, o enumerate.Options, dense bool) (*big.Int, error) {
+	total, cases := new(big.Int), m.cases()
+	for i, c := range cases {
+		s, err := newSweep(ctx, c, o)
+		if err != nil {
+			return nil, err
+		}
+		s.part, s.of = i, len(cases)
+		last, err := s.weigh(dense)
+		if err != nil {
+			return nil, err
+		}
+		if last != nil {
+			total.Add(total, c.sets(&last.table))
+		}
+	}
+	return total, nil
+}
+
+// weigh sweeps with tables of weights.
+func (s *sweep) weigh(dense bool) (*node, error) {
+	row, ok := s.firstRow()
+	if !ok {
+		return nil, nil
+	}
+	first := table{size: 1, rows: row, weights: []uint64{1}, limbs: 1}
+	for _, slack := range row {
+		first.hull = append(first.hull, extent{int32(slack), int32(slack)})
+	}
+	if dense {
+		return s.run(first, func() filler { return &denseFiller{sweep: s} })
+	}
+	bound, err := s.triangles(s.ctx, s.meter)
+	if err != nil {
+		return nil, err
+	}
+	return s.run(first, func() filler { return &sparseFiller{sweep: s, bound: bound.clone()} })
+}
+
+// sets returns the number of sets that the final table stands for.
+func (m *model) sets(last *table) *big.Int {
+	total := new(big.Int)
+	for i := range len(last.weights) / last.limbs {
+		weight := new(big.Int)
+		for _, limb := range slices.Backward(last.weights[i*last.limbs:][:last.limbs]) {
+			weight.Lsh(weight, 64).Or(weight, new(big.Int).SetUint64(limb))
+		}
+		used := m.total
+		if t := len(m.tallies) - 1; m.countsValues() {
+			used = m.tallies[t].slack - int(last.hull[t].low) - i
+		}
+		if !m.actual && m.Span == problem.InRange {
+			weight.Mul(weight, new(big.Int).Binomial(int64(m.Width()), int64(used)))
+		}
+		total.Add(total, weight)
+	}
+	return total
+}
+
+// frame sets the hull, ways and limbs of n from the shifts of its edges. It
+// reports whether any state may arrive.
+func (n *node) frame(shifts []shift) bool {
+	width := len(n.window)
+	n.hull, n.ways = slices.Repeat([]extent{{math.MaxInt32, -1}}, width), math.Inf(-1)
+	for i, e := range n.in {
+		own := shifts[i*width:][:width]
+		if !e.from.survives(own) {
+			continue
+		}
+		for j, sh := range own {
+			from := sh.live(e.from.hull)
+			n.hull[j].low = min(n.hull[j].low, from.low+sh.add, sh.span)
+			n.hull[j].high = max(n.hull[j].high, min(from.high+sh.add, sh.span))
+		}
+		n.ways = logAdd(n.ways, e.from.ways)
+	}
+	if math.IsInf(n.ways, -1) {
+		return false
+	}
+	n.limbs = int(n.ways+roundingBits)/64 + 1
+	return true
+}
+
+// roundingBits is far more than rounding can take from a table's ways.
+const roundingBits = 0.01
+
+// logAdd returns log2(2^a + 2^b), one of which is finite.
+func logAdd(a, b float64) float64 { return max(a, b) + math.Log2(1+math.Exp2(-math.Abs(a-b))) }
+
+// live returns the part of the source's extent that the shift keeps.
+func (sh shift) live(hull []extent) extent {
+	e := hull[sh.source]
+	return extent{max(e.low, -sh.add), int32(min(int(e.high), int(sh.limit)-int(sh.add)))}
+}
+
+func (t *table) survives(shifts []shift) bool {
+	return !slices.ContainsFunc(shifts, func(sh shift) bool { return sh.live(t.hull).size() == 0 })
+}
+
+// addWeights adds each weight of from to one of to, which has at least as many limbs.
+func addWeights(to, from []uint64, toLimbs, fromLimbs int) {
+	switch {
+	case toLimbs == 1:
+		to = to[:len(from)]
+		for i, w := range from {
+			to[i] += w
+		}
+	case toLimbs == 2 && fromLimbs == 2:
+		to = to[:len(from)]
+		for i := 1; i < len(from); i += 2 {
+			low, carry := bits.Add64(to[i-1], from[i-1], 0)
+			to[i], _ = bits.Add64(to[i], from[i], carry)
+			to[i-1] = low
+		}
+	default:
+		for at := 0; len(from) > 0; at, from = at+toLimbs, from[fromLimbs:] {
+			var carry uint64
+			for i, w := range from[:fromLimbs] {
+				to[at+i], carry = bits.Add64(to[at+i], w, carry)
+			}
+			for i := at + fromLimbs; carry != 0; i++ {
+				to[i], carry = bits.Add64(to[i], 0, carry)
+			}
+		}
+	}
+}

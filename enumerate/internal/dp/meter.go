@@ -1,0 +1,82 @@
+package dp
+
+import (
+	"runtime"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/exhaust/exhaust/internal/budget"
+)
+
+// One part in garbageShare of the budget is kept for memory that has been
+// released but not yet collected.
+const garbageShare = 8
+
+// A meter keeps the tables, and the garbage that they leave, within a budget.
+type meter struct {
+	limit         int64
+	live, garbage atomic.Int64
+}
+
+// reserve accounts for bytes that are about to be allocated.
+func (m *meter) reserve(bytes float64) error {
+	live := float64(m.live.Load()) + bytes
+	err := budget.Check("the sweep over values, by the part done so far,", withGarbage(live), m.limit,
+		"try fewer faces or dice, a narrower --values or another engine")
+	if err != nil {
+		return err
+	}
+	if m.live.Add(int64(bytes))+m.garbage.Load() > m.limit {
+		m.garbage.Store(0)
+		runtime.GC()
+	}
+	return nil
+}
+
+func (m *meter) release(bytes int) {
+	m.live.Add(-int64(bytes))
+	m.garbage.Add(int64(bytes))
+}
+
+func withGarbage(live float64) float64 { return live * garbageShare / (garbageShare - 1) }
+
+func bytesOf[T any](s []T) int {
+	var zero T
+	return cap(s) * int(unsafe.Sizeof(zero))
+}
+
+// grow makes room in *s for n elements in all.
+func grow[T any](m *meter, s *[]T, n int) error {
+	if n <= cap(*s) {
+		return nil
+	}
+	var zero T
+	n = max(n, cap(*s)*3/2)
+	if err := m.reserve(float64(n) * float64(unsafe.Sizeof(zero))); err != nil {
+		return err
+	}
+	old := *s
+	*s = append(make([]T, 0, n), old...)
+	m.release(bytesOf(old))
+	return nil
+}
+
+// zeroed makes *s hold n zeros.
+func zeroed[T any](m *meter, s *[]T, n int) error {
+	*s = (*s)[:0]
+	if err := grow(m, s, n); err != nil {
+		return err
+	}
+	*s = (*s)[:n]
+	clear(*s)
+	return nil
+}
+
+// store sets the empty *s to a copy of from that has no spare room.
+func store[T any](m *meter, s *[]T, from []T) error {
+	err := grow(m, s, len(from))
+	if err == nil {
+		*s = append(*s, from...)
+	}
+	return err
+}

@@ -1,0 +1,305 @@
+package dp
+
+// The tallies of a problem, and what each move costs them.
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/exhaust/exhaust/internal/problem"
+)
+
+const (
+	maxSlack = math.MaxUint16 // tables hold slack in 16 bits
+	maxWidth = 10_000         // values stepped through one by one
+	maxDice  = 64
+)
+
+// A Task is what is asked of the engine.
+type Task int
+
+// The tasks, one for each of Count, Find and List.
+const (
+	Counting Task = iota
+	Finding
+	Listing
+)
+
+type kind uint8
+
+const (
+	wins   kind = iota // a pair costs 1 unless a wins it
+	lead               // a pair costs 1 if it ties and 2 if a loses it
+	sum                // costs weightA times the sum of a less weightB times that of b, above Low
+	values             // a block costs 1
+)
+
+// A tally is one constraint: what the moves cost must not exceed its slack.
+type tally struct {
+	kind             kind
+	a, b             int // dice
+	weightA, weightB int
+	slack            int  // at the start
+	exact            bool // no slack may be left at the end
+}
+
+// A model is a problem restated for one task.
+type model struct {
+	*problem.Problem
+	task    Task
+	ties    problem.Ties // stricter than the problem's where that loses nothing
+	actual  bool         // step through the values themselves
+	total   int          // faces in a set
+	tallies []tally      // that of the values, if there is one, comes last
+	order   []int        // the dice, as a block takes them
+	turn    []int        // by die: its place in order
+	readers [][]int      // by die: later dice that must know of its faces in the block
+}
+
+func newModel(p *problem.Problem, task Task) (*model, error) {
+	m := &model{Problem: p, task: task, ties: p.Ties, actual: !p.OrderOnly(), total: p.TotalFaces()}
+	switch {
+	case p.ReverseAt != 0:
+		return nil, errors.New("the dp engine cannot follow several rolls; drop --reverse-at or choose another engine")
+	case len(p.Faces) > maxDice:
+		return nil, fmt.Errorf("the dp engine takes at most %d dice; choose another engine", maxDice)
+	case m.actual && p.Width() > maxWidth:
+		return nil, fmt.Errorf("with sums or fixed dice the dp engine takes at most %d values; "+
+			"narrow --values or choose another engine", maxWidth)
+	}
+	if task == Finding && p.Roomy() && !p.TiesCanHelp() {
+		m.ties = problem.AllDifferent
+	}
+	m.tallyArcs()
+	m.tallySums()
+	if m.needsValues() {
+		m.tallies = append(m.tallies, tally{kind: values, slack: min(p.Width(), m.total)})
+	}
+	start := m.start()
+	for i := range m.tallies {
+		if floor, ceiling := m.bounds(&m.tallies[i], start); ceiling-floor > maxSlack {
+			return nil, errors.New("the dice have too many faces or too large sums for the dp engine; " +
+				"lower --faces, narrow --values or choose another engine")
+		}
+	}
+	m.orderDice()
+	return m, nil
+}
+
+func (m *model) tallyArcs() {
+	for _, arc := range m.Arcs {
+		pairs := m.Pairs(arc)
+		add := func(k kind, slack int) {
+			m.tallies = append(m.tallies, tally{kind: k, a: arc.From, b: arc.To, slack: slack, exact: arc.Even})
+		}
+		switch {
+		case arc.Even && m.ties != problem.TiesAllowed && pairs%2 == 0:
+			add(wins, pairs/2)
+		case arc.Even:
+			add(lead, pairs)
+		case !arc.Lead:
+			add(wins, pairs-arc.Need)
+		default:
+			add(lead, pairs-1)
+			if arc.Need > 1 || m.Balanced { // a lead implies one win
+				add(wins, pairs-arc.Need)
+			}
+		}
+	}
+}
+
+func (m *model) tallySums() {
+	for die, faces := range m.Faces {
+		if m.Sum != nil {
+			slack := *m.Sum - faces*m.Low
+			m.tallies = append(m.tallies, tally{kind: sum, a: die, weightA: 1, slack: slack, exact: true})
+		}
+		// Equal sums on equally many faces are equal means already.
+		if m.EqualSums && die > 0 && (m.Sum == nil || faces != m.Faces[0]) {
+			g := gcd(faces, m.Faces[0])
+			m.tallies = append(m.tallies, tally{kind: sum, a: die, weightA: m.Faces[0] / g, weightB: faces / g, exact: true})
+		}
+	}
+}
+
+// needsValues reports whether the number of blocks has to be known.
+func (m *model) needsValues() bool {
+	switch {
+	case m.actual:
+		return false
+	case m.Width() < m.total:
+		return true
+	}
+	return m.task == Counting && m.Span == problem.InRange && m.ties != problem.AllDifferent
+}
+
+// countsValues reports whether the last tally is that of the values.
+func (m *model) countsValues() bool {
+	return len(m.tallies) > 0 && m.tallies[len(m.tallies)-1].kind == values
+}
+
+// orderDice puts each die, where it can, before those it must beat: its wins
+// then need no memory of the block.
+func (m *model) orderDice() {
+	n := len(m.Faces)
+	m.turn, m.readers = slices.Repeat([]int{n}, n), make([][]int, n)
+	above := make([]int, n) // by die: the dice not yet ordered that must beat it
+	for _, arc := range m.Arcs {
+		above[arc.To]++
+	}
+	for len(m.order) < n {
+		die := slices.Index(above, slices.Min(above))
+		m.turn[die], m.order, above[die] = len(m.order), append(m.order, die), math.MaxInt
+		for _, arc := range m.Arcs {
+			if arc.From == die {
+				above[arc.To]--
+			}
+		}
+	}
+	for _, t := range m.tallies {
+		switch {
+		case t.kind != wins && t.kind != lead:
+		case m.turn[t.b] < m.turn[t.a]:
+			m.readers[t.b] = append(m.readers[t.b], t.a)
+		case t.kind == lead || m.ties == problem.NoTiesOnArcs:
+			m.readers[t.a] = append(m.readers[t.a], t.b)
+		}
+	}
+}
+
+// bounds returns the least and the most that the moves after s can cost t.
+func (m *model) bounds(t *tally, s *spot) (floor, ceiling int) {
+	a, b := s.left[t.a], s.left[t.b]
+	switch t.kind {
+	case wins:
+		return 0, a * (b + m.tying(s, t.b, t.a))
+	case lead:
+		return -b * m.tying(s, t.a, t.b), a * (2*b + m.tying(s, t.b, t.a))
+	case sum:
+		steps := m.Width() - 1 - s.value
+		return -t.weightB * b * steps, t.weightA * a * steps
+	}
+	if s.closed() && s.faces > 0 {
+		floor = 1
+	}
+	if m.task == Counting { // the weight of a pattern depends on the slack left, so none is cut off
+		return floor, max(floor, t.slack)
+	}
+	return floor, s.faces
+}
+
+// tying returns the faces of die in the open block that reader may yet tie with.
+func (m *model) tying(s *spot, die, reader int) int {
+	if s.closed() || m.ties != problem.TiesAllowed || m.turn[reader] < s.turn {
+		return 0
+	}
+	return s.block[die]
+}
+
+// cost returns the slack of t that a move from s uses up.
+func (m *model) cost(t *tally, s *spot, mv move) int {
+	switch {
+	case t.kind == values && mv.opens:
+		return 1
+	case t.kind == sum && mv.closes:
+		a, b := s.left[t.a], s.left[t.b]
+		if mv.die == t.a {
+			a--
+		}
+		if mv.die == t.b {
+			b--
+		}
+		return t.weightA*a - t.weightB*b
+	case t.kind == wins && mv.die == t.a:
+		return s.left[t.b] + s.block[t.b]
+	case t.kind == lead && mv.die == t.a:
+		return 2*s.left[t.b] + s.block[t.b]
+	case t.kind == lead && mv.die == t.b: // these pairs were charged as losses
+		return -s.block[t.a]
+	}
+	return 0
+}
+
+// cases returns models whose solutions together are those of m, each once. A
+// balanced problem has one for each chance that all its arcs can have.
+func (m *model) cases() []*model {
+	shares := m.shares()
+	if len(shares) == 0 {
+		return []*model{m}
+	}
+	var all []*model
+	for _, share := range shares {
+		c := *m
+		c.tallies = slices.Clone(m.tallies)
+		whole := m.commonPairs()
+		for i := range c.tallies {
+			if t := &c.tallies[i]; t.kind == wins && !t.exact {
+				t.slack, t.exact = m.Faces[t.a]*m.Faces[t.b]/whole*(whole-share), true
+			}
+		}
+		all = append(all, &c)
+	}
+	return all
+}
+
+// commonPairs returns the denominator of any chance that all arcs can share.
+func (m *model) commonPairs() (whole int) {
+	for _, arc := range m.Arcs {
+		if !arc.Even {
+			whole = gcd(whole, m.Pairs(arc))
+		}
+	}
+	return whole
+}
+
+// shares returns the numerators, over commonPairs, of the chances that a
+// balanced problem allows. It is empty if there is nothing to balance.
+func (m *model) shares() (shares []int) {
+	whole, least, arcs := m.commonPairs(), 0, 0
+	for _, arc := range m.Arcs {
+		if !arc.Even {
+			unit := m.Pairs(arc) / whole
+			least, arcs = max(least, (arc.Need+unit-1)/unit), arcs+1
+		}
+	}
+	if !m.Balanced || arcs < 2 {
+		return nil
+	}
+	most := whole
+	if girth := m.girth(); girth > 0 { // every roll of the dice fails an arc of each cycle
+		most = max(least, whole*(girth-1)/girth)
+	}
+	for share := least; share <= most; share++ {
+		shares = append(shares, share)
+	}
+	return shares
+}
+
+// girth returns the length of the shortest cycle of arcs that are not even, or 0.
+func (m *model) girth() int {
+	reach := make([]uint64, len(m.Faces)) // by die: the ends of walks of the current length
+	for die := range reach {
+		reach[die] = 1 << die
+	}
+	for length := 1; length <= len(reach); length++ {
+		next := make([]uint64, len(reach))
+		for _, arc := range m.Arcs {
+			if !arc.Even {
+				if next[arc.From] |= reach[arc.To]; next[arc.From]>>arc.From&1 != 0 {
+					return length
+				}
+			}
+		}
+		reach = next
+	}
+	return 0
+}
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}

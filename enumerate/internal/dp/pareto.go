@@ -1,0 +1,145 @@
+package dp
+
+// The Pareto front of a set of distinct rows. A row can be dominated only by
+// one with a larger total, so rows are taken in falling order of total, a batch
+// at a time. For each tally and slack, a bit set holds the rows of the batch
+// that have as much (or, for an exact tally, just as much); a later row is
+// dominated if the sets that it selects have a row in common.
+
+import (
+	"math"
+	"slices"
+)
+
+const batchWords = 8 // of 64 rows each
+
+type batchSet [batchWords]uint64
+
+// A pareto holds the scratch space for finding fronts.
+type pareto struct {
+	order  []uint32
+	totals []uint32
+	counts []uint32
+	hull   []extent
+	tests  []test
+	sets   []batchSet
+}
+
+// A test is a tally on which the rows differ.
+type test struct {
+	tally int
+	base  int // its bit set for slack s is sets[base+s]
+}
+
+// front returns the numbers of the rows that no other row dominates.
+func (p *pareto) front(s *sweep, set *rowSet) ([]uint32, error) {
+	if err := p.sortByTotal(s.meter, set); err != nil || set.size < 2 {
+		return p.order, err
+	}
+	sets, loose := 0, false
+	p.tests = p.tests[:0]
+	for i, e := range p.hull {
+		if e.size() > 1 {
+			p.tests = append(p.tests, test{i, sets - int(e.low)})
+			sets, loose = sets+e.size(), loose || !s.tallies[i].exact
+		}
+	}
+	order := p.order
+	for start := 0; loose && start < len(order); {
+		if err := zeroed(s.meter, &p.sets, sets); err != nil {
+			return nil, err
+		}
+		end := min(start+64*batchWords, len(order))
+		p.index(s.tallies, set, order[start:end])
+		kept, next := start, start
+		for i := start; i < len(order); i++ {
+			if i&pollMask == 0 && s.ctx.Err() != nil {
+				return nil, s.ctx.Err()
+			}
+			if !p.dominated(set.row(int(order[i])), min(i, end)-start) {
+				order[kept] = order[i]
+				if kept++; i < end {
+					next = kept
+				}
+			}
+		}
+		order, start = order[:kept], next
+	}
+	return order, nil
+}
+
+// sortByTotal sets order, by a stable counting sort, and hull.
+func (p *pareto) sortByTotal(m *meter, set *rowSet) error {
+	for _, s := range []*[]uint32{&p.order, &p.totals} {
+		if err := zeroed(m, s, set.size); err != nil || set.size == 0 {
+			p.order = p.order[:0]
+			return err
+		}
+	}
+	p.hull = p.hull[:0]
+	for range set.width {
+		p.hull = append(p.hull, extent{math.MaxInt32, 0})
+	}
+	for i := range set.size {
+		var total uint32
+		for j, slack := range set.row(i) {
+			e := &p.hull[j]
+			e.low, e.high, total = min(e.low, int32(slack)), max(e.high, int32(slack)), total+uint32(slack)
+		}
+		p.totals[i] = total
+	}
+	most := slices.Max(p.totals)
+	if err := zeroed(m, &p.counts, int(most-slices.Min(p.totals))+2); err != nil {
+		return err
+	}
+	for _, total := range p.totals {
+		p.counts[most-total+1]++
+	}
+	for i := 1; i < len(p.counts); i++ {
+		p.counts[i] += p.counts[i-1]
+	}
+	for i, total := range p.totals {
+		p.order[p.counts[most-total]] = uint32(i)
+		p.counts[most-total]++
+	}
+	return nil
+}
+
+// index fills the bit sets for a batch.
+func (p *pareto) index(tallies []tally, set *rowSet, batch []uint32) {
+	for i, number := range batch {
+		row := set.row(int(number))
+		for _, t := range p.tests {
+			p.sets[t.base+int(row[t.tally])][i/64] |= 1 << (i % 64)
+		}
+	}
+	words := (len(batch) + 63) / 64
+	for _, t := range p.tests {
+		if tallies[t.tally].exact {
+			continue
+		}
+		for slack := int(p.hull[t.tally].high); slack > int(p.hull[t.tally].low); slack-- {
+			for w := range words {
+				p.sets[t.base+slack-1][w] |= p.sets[t.base+slack][w]
+			}
+		}
+	}
+}
+
+// dominated reports whether one of the first n rows of the batch dominates row.
+func (p *pareto) dominated(row []uint16, n int) bool {
+	const all = math.MaxUint64
+	var a, b, c, d, e, f, g, h uint64 = all, all, all, all, all, all, all, all
+	for _, t := range p.tests {
+		s := &p.sets[t.base+int(row[t.tally])]
+		a, b, c, d, e, f, g, h = a&s[0], b&s[1], c&s[2], d&s[3], e&s[4], f&s[5], g&s[6], h&s[7]
+	}
+	if a|b|c|d|e|f|g|h == 0 {
+		return false
+	}
+	common := batchSet{a, b, c, d, e, f, g, h}
+	if n < 64*batchWords { // the row may be in the batch itself, where no later row dominates it
+		common[n/64] &^= 1 << (n % 64)
+	}
+	return common != batchSet{}
+}

@@ -1,0 +1,93 @@
+package dp
+
+// A sparse table lists only the slack vectors that occur and that the triangles
+// allow. The tally of the values is no part of a row: each row has a run of
+// weights, one for each number of values in the hull.
+
+import "slices"
+
+type sparseFiller struct {
+	*sweep
+	bound   triangles
+	shifts  []shift
+	set     rowSet
+	weights []uint64
+	row     []uint16
+}
+
+// runOf returns the number of weights in each row of a sparse table.
+func (m *model) runOf(t *table) int {
+	if m.countsValues() {
+		return t.hull[len(t.hull)-1].size()
+	}
+	return 1
+}
+
+func (f *sparseFiller) fill(n *node) error {
+	if f.shifts = f.edgeShifts(f.shifts, n); !n.frame(f.shifts) {
+		return nil
+	}
+	all := len(f.tallies)
+	width := all
+	if f.countsValues() {
+		width--
+	}
+	f.row, f.weights = slices.Grow(f.row[:0], width)[:width], f.weights[:0]
+	f.bound.moveTo(&n.spot)
+	if err := f.set.reset(f.meter, width, n.largestSource()); err != nil {
+		return err
+	}
+	for i, e := range n.in {
+		if shifts := f.shifts[i*all:][:all]; e.from.survives(shifts) {
+			if err := f.addTable(&n.table, &e.from.table, shifts); err != nil {
+				return err
+			}
+		}
+	}
+	n.size = f.set.size
+	if err := store(f.meter, &n.rows, f.set.rows); err != nil {
+		return err
+	}
+	return store(f.meter, &n.weights, f.weights)
+}
+
+func (n *node) largestSource() (size int) {
+	for _, e := range n.in {
+		size = max(size, e.from.size)
+	}
+	return size
+}
+
+func (f *sparseFiller) addTable(to, from *table, shifts []shift) error {
+	width := f.set.width
+	toWords, fromWords := f.runOf(to)*to.limbs, f.runOf(from)*from.limbs
+	toAt, fromAt, words := 0, 0, fromWords
+	if f.countsValues() {
+		live := shifts[width].live(from.hull)
+		toAt = int(live.low+shifts[width].add-to.hull[width].low) * to.limbs
+		fromAt, words = int(live.low-from.hull[width].low)*from.limbs, live.size()*from.limbs
+	}
+	for i := range from.size {
+		if i&pollMask == pollMask && f.ctx.Err() != nil {
+			return f.ctx.Err()
+		}
+		weights := from.weights[i*fromWords+fromAt:][:words]
+		if !apply(shifts[:width], from.rows[i*width:], f.row) || !f.bound.allow(f.row) ||
+			words < fromWords && slices.Max(weights) == 0 {
+			continue
+		}
+		j, err := f.set.add(f.meter, f.row)
+		if err != nil {
+			return err
+		}
+		if end := len(f.weights); j*toWords == end {
+			if err := grow(f.meter, &f.weights, end+toWords); err != nil {
+				return err
+			}
+			f.weights = f.weights[:end+toWords]
+			clear(f.weights[end:])
+		}
+		addWeights(f.weights[j*toWords+toAt:], weights, to.limbs, from.limbs)
+	}
+	return nil
+}

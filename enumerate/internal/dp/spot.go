@@ -1,0 +1,210 @@
+package dp
+
+// Spots, and the moves between them.
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/exhaust/exhaust/internal/problem"
+)
+
+const noDie = -1
+
+// A spot is the part of a state that decides which moves follow and their cost.
+type spot struct {
+	left  []int // by die: faces not yet placed
+	block []int // by die: faces in the open block, or 0 once no die needs to know
+	faces int   // the sum of left
+	turn  int   // the place in the order of the die whose turn it is, or the number of dice if no block is open
+	value int   // when stepping through actual values: the current one, less Low
+}
+
+// A move places a face, or passes the turn on.
+type move struct {
+	die    int  // that gets the face, or noDie
+	opens  bool // the face starts a block
+	closes bool // the block, or an unused value, is then over
+}
+
+func (m *model) start() *spot {
+	n := len(m.Faces)
+	return &spot{left: slices.Clone(m.Faces), block: make([]int, n), faces: m.total, turn: n}
+}
+
+func (s *spot) closed() bool { return s.turn == len(s.left) }
+
+func (s *spot) final() bool { return s.faces == 0 && s.closed() }
+
+func (s *spot) set(from *spot) {
+	s.left, s.block = append(s.left[:0], from.left...), append(s.block[:0], from.block...)
+	s.faces, s.turn, s.value = from.faces, from.turn, from.value
+}
+
+// appendKey appends bytes that tell s from every other spot.
+func (s *spot) appendKey(key []byte) []byte {
+	key = binary.AppendUvarint(append(key, byte(s.turn)), uint64(s.value))
+	for die, left := range s.left {
+		key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(left)), uint64(s.block[die]))
+	}
+	return key
+}
+
+// rank rises with every move.
+func (m *model) rank(s *spot) int {
+	if s.final() {
+		return math.MaxInt
+	}
+	return (s.value*(m.total+1)+m.total-s.faces)*(len(s.left)+1) + s.turn
+}
+
+// moves calls visit for each move from s, having set next to where it leads.
+func (m *model) moves(s, next *spot, visit func(move)) {
+	try := func(mv move, turn int) {
+		if m.follow(s, next, &mv, turn) {
+			visit(mv)
+		}
+	}
+	if !s.closed() {
+		die := m.order[s.turn]
+		if m.mayPlace(s, die) {
+			try(move{die: die}, s.turn)
+		}
+		try(move{die: noDie}, s.turn+1)
+		return
+	}
+	for turn, die := range m.order {
+		if m.mayPlace(s, die) {
+			try(move{die: die, opens: true}, turn)
+		}
+	}
+	if m.actual && s.faces > 0 {
+		try(move{die: noDie}, len(m.order))
+	}
+}
+
+// follow makes a move after which no die before turn may join the block. It
+// reports whether a set can still come of it.
+func (m *model) follow(s, next *spot, mv *move, turn int) bool {
+	next.set(s)
+	if mv.die != noDie {
+		next.left[mv.die]--
+		next.block[mv.die]++
+		next.faces--
+	}
+	n := len(m.order)
+	for ; turn < n; turn++ {
+		die := m.order[turn]
+		if m.mayPlace(next, die) && (m.ties < problem.NoTies || m.ties == problem.NoTies && die == mv.die) {
+			break
+		}
+	}
+	next.turn, mv.closes = turn, turn == n
+	for die := range n {
+		waiting := func(reader int) bool { return m.turn[reader] >= turn && next.left[reader] > 0 }
+		switch {
+		case m.turn[die] < turn && m.due(next, die):
+			return false
+		case next.block[die] == 0:
+		case !slices.ContainsFunc(m.readers[die], waiting):
+			next.block[die] = 0
+		case m.ties != problem.TiesAllowed: // it only keeps its readers out
+			next.block[die] = 1
+		}
+	}
+	switch {
+	case next.final():
+		next.value = 0
+	case m.actual && mv.closes:
+		next.value++
+	}
+	return next.value < m.Width()
+}
+
+// due reports whether die is fixed and its next face has the current value.
+func (m *model) due(s *spot, die int) bool {
+	fixed := m.Fixed[die]
+	return fixed != nil && s.left[die] > 0 && fixed[len(fixed)-s.left[die]] == m.Low+s.value
+}
+
+func (m *model) mayPlace(s *spot, die int) bool {
+	if s.left[die] == 0 || m.Fixed[die] != nil && !m.due(s, die) {
+		return false
+	}
+	if m.ties == problem.NoTiesOnArcs {
+		for other, faces := range s.block {
+			if faces > 0 && slices.Contains(m.readers[other], die) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// A window holds, for each tally, the slack that is worth telling apart at a
+// spot. Tables store slack less floor, from 0 to span.
+type window []struct{ floor, span int32 }
+
+func (m *model) window(s *spot) window {
+	w := make(window, len(m.tallies))
+	for i := range w {
+		floor, ceiling := m.bounds(&m.tallies[i], s)
+		w[i].floor, w[i].span = int32(floor), int32(ceiling-floor)
+	}
+	return w
+}
+
+// firstRow returns the slack at the start as tables store it, or false if some
+// tally cannot hold.
+func (m *model) firstRow() ([]uint16, bool) {
+	row := make([]uint16, len(m.tallies))
+	for i, w := range m.window(m.start()) {
+		slack := m.tallies[i].slack - int(w.floor)
+		if slack < 0 || slack > int(w.span) && m.tallies[i].exact {
+			return nil, false
+		}
+		row[i] = uint16(min(slack, int(w.span)))
+	}
+	return row, true
+}
+
+// A shift is what a move does to one tally's stored slack.
+type shift struct {
+	source int32 // the tally that it comes from
+	add    int32
+	span   int32 // more than this is cut off
+	limit  int32 // more than this, or less than 0, ends the state
+}
+
+// shifts appends what a move does to each tally of the spot that it leads to,
+// which is seen through the symmetry g.
+func (m *model) shifts(into []shift, from *spot, before, after window, mv move, g *symmetry) []shift {
+	for j, w := range after {
+		i := j
+		if g != nil {
+			i = g.source[j]
+		}
+		t := &m.tallies[i]
+		sh := shift{int32(i), before[i].floor - int32(m.cost(t, from, mv)) - w.floor, w.span, math.MaxInt32}
+		if t.exact {
+			sh.limit = w.span
+		}
+		into = append(into, sh)
+	}
+	return into
+}
+
+// apply shifts row into next, and reports whether the state lives on.
+func apply(shifts []shift, row, next []uint16) bool {
+	next = next[:len(shifts)]
+	for j := range shifts {
+		sh := &shifts[j]
+		slack := int32(row[sh.source]) + sh.add
+		if uint32(slack) > uint32(sh.limit) {
+			return false
+		}
+		next[j] = uint16(min(slack, sh.span))
+	}
+	return true
+}

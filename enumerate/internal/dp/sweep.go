@@ -1,0 +1,248 @@
+package dp
+
+// The sweep visits spots by rank. Each gathers its table from those before it,
+// so the spots of one rank are independent and share out among the cores, and
+// the result does not depend on how.
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/exhaust/exhaust/enumerate"
+)
+
+const (
+	pollMask     = 1<<12 - 1 // loops over rows look at the context when these bits are 0
+	parallelRows = 20_000    // a rank that reads fewer is not worth sharing out
+)
+
+// A table holds the states of a spot. Each kind of sweep uses some of its fields.
+type table struct {
+	size    int      // states
+	rows    []uint16 // their slack
+	hull    []extent // by tally
+	weights []uint64 // how many ways lead to each, in limbs words, lowest first
+	limbs   int
+	ways    float64 // log2 of a bound on the sum of the weights
+	links   []link  // one way to each
+}
+
+// An extent is the stored slack from low to high, both included.
+type extent struct{ low, high int32 }
+
+func (e extent) size() int { return max(0, int(e.high-e.low)+1) }
+
+type node struct {
+	spot
+	table
+	window  window
+	in      []edge
+	readers atomic.Int32 // edges that have yet to read the table
+}
+
+type edge struct {
+	from *node
+	move move
+	view *symmetry // nil for none
+}
+
+// A rank holds the nodes of one rank in the order of their discovery.
+type rank struct {
+	nodes []*node
+	byKey map[string]*node
+}
+
+// A filler makes the table of a node from its edges. Each core has its own.
+type filler interface{ fill(n *node) error }
+
+type sweep struct {
+	*model
+	ctx       context.Context
+	options   enumerate.Options
+	meter     *meter
+	views     []symmetry
+	keepEdges bool // so that links can be followed back
+	part, of  int  // which of how many sweeps this is, for progress
+
+	ranks map[int]*rank
+	next  spot
+	key   []byte
+	work  int // rows read, a measure of time that is the same on every run
+}
+
+func newSweep(ctx context.Context, m *model, o enumerate.Options) (*sweep, error) {
+	views, err := m.symmetries(ctx)
+	return &sweep{model: m, ctx: ctx, options: o, meter: &meter{limit: o.MaxMemory}, views: views, of: 1}, err
+}
+
+// run sweeps from the start, whose table is given, and returns the final node,
+// or nil if no state gets there.
+func (s *sweep) run(first table, newFiller func() filler) (*node, error) {
+	s.ranks = map[int]*rank{}
+	start := &node{spot: *s.start(), table: first}
+	start.window = s.window(&start.spot)
+	fillers := []filler{newFiller()}
+	nodes := []*node{start}
+	for {
+		for _, n := range nodes {
+			if n.final() && n.size > 0 {
+				return n, nil
+			}
+			if err := s.expand(n); err != nil {
+				return nil, err
+			}
+		}
+		if len(s.ranks) == 0 {
+			return nil, nil
+		}
+		lowest := slices.Min(slices.Collect(maps.Keys(s.ranks)))
+		nodes = s.ranks[lowest].nodes
+		delete(s.ranks, lowest)
+		s.report(&nodes[0].spot)
+		jobs := s.jobsFor(nodes)
+		for len(fillers) < jobs {
+			fillers = append(fillers, newFiller())
+		}
+		if err := s.fillAll(nodes, fillers[:jobs]); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (s *sweep) report(at *spot) {
+	done, total := s.total-at.faces, s.total
+	if s.actual && !at.final() {
+		done = at.value * total / s.Width()
+	}
+	s.options.Progress(enumerate.Progress{Task: "sweeping", Done: int64(s.part*total + done), Total: int64(s.of * total)})
+}
+
+func (s *sweep) jobsFor(nodes []*node) int {
+	rows := 0
+	for _, n := range nodes {
+		for _, e := range n.in {
+			rows += e.from.size
+		}
+	}
+	if s.work += rows; rows < parallelRows {
+		return 1
+	}
+	return min(s.options.Jobs, len(nodes))
+}
+
+func (s *sweep) fillAll(nodes []*node, fillers []filler) error {
+	var taken atomic.Int64
+	var failure atomic.Pointer[error]
+	work := func(f filler) {
+		for failure.Load() == nil {
+			i := int(taken.Add(1)) - 1
+			if i >= len(nodes) {
+				return
+			}
+			if err := s.fillOne(nodes[i], f); err != nil {
+				failure.CompareAndSwap(nil, new(err))
+			}
+		}
+	}
+	var running sync.WaitGroup
+	for _, f := range fillers[1:] {
+		running.Go(func() { work(f) })
+	}
+	work(fillers[0])
+	running.Wait()
+	if err := failure.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+func (s *sweep) fillOne(n *node, f filler) error {
+	if err := s.ctx.Err(); err != nil {
+		return err
+	}
+	n.window = s.window(&n.spot)
+	if err := f.fill(n); err != nil {
+		return err
+	}
+	for _, e := range n.in {
+		if e.from.readers.Add(-1) == 0 {
+			s.retire(e.from)
+		}
+	}
+	if !s.keepEdges || n.size == 0 {
+		s.meter.release(len(n.in) * edgeBytes)
+		n.in = nil
+	}
+	return nil
+}
+
+// retire frees what no later node reads.
+func (s *sweep) retire(n *node) {
+	s.meter.release(bytesOf(n.rows) + bytesOf(n.weights))
+	n.rows, n.weights = nil, nil
+	if !s.keepEdges || n.size == 0 {
+		s.meter.release(s.nodeBytes())
+	}
+}
+
+const edgeBytes = int(unsafe.Sizeof(edge{})) * 3 / 2
+
+// nodeBytes is about what a node takes beside its table and edges.
+func (m *model) nodeBytes() int {
+	return int(unsafe.Sizeof(node{})) + 96 + 20*len(m.Faces) + 16*len(m.tallies)
+}
+
+// expand gives the nodes after n their edges from it.
+func (s *sweep) expand(n *node) error {
+	bytes := 0
+	if n.size > 0 {
+		s.moves(&n.spot, &s.next, func(mv move) {
+			e := edge{from: n, move: mv}
+			if mv.closes {
+				e.view = leastImage(&s.next, s.views)
+			}
+			to := s.nodeAt(&s.next)
+			if bytes += edgeBytes; to.in == nil {
+				bytes += s.nodeBytes()
+			}
+			to.in = append(to.in, e)
+			n.readers.Add(1)
+		})
+	}
+	if n.readers.Load() == 0 {
+		s.retire(n)
+	}
+	if err := s.meter.reserve(float64(bytes)); err != nil {
+		return err
+	}
+	return s.ctx.Err()
+}
+
+func (s *sweep) nodeAt(at *spot) *node {
+	r := s.ranks[s.rank(at)]
+	if r == nil {
+		r = &rank{byKey: map[string]*node{}}
+		s.ranks[s.rank(at)] = r
+	}
+	s.key = at.appendKey(s.key[:0])
+	n := r.byKey[string(s.key)]
+	if n == nil {
+		n = &node{}
+		n.set(at)
+		r.byKey[string(s.key)], r.nodes = n, append(r.nodes, n)
+	}
+	return n
+}
+
+// edgeShifts returns the shifts of all edges of n, one edge after another.
+func (s *sweep) edgeShifts(into []shift, n *node) []shift {
+	into = into[:0]
+	for _, e := range n.in {
+		into = s.shifts(into, &e.from.spot, e.from.window, n.window, e.move, e.view)
+	}
+	return into
+}

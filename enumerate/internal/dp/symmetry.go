@@ -1,0 +1,79 @@
+package dp
+
+// A symmetry of the problem maps the ways to finish one state to those of
+// another. So between blocks a state may be replaced by any of its images, and
+// the sweep visits one spot of each orbit.
+
+import (
+	"context"
+	"slices"
+)
+
+// maxSymmetries bounds the symmetries that are tried at each move. Any subset
+// of the group is sound.
+const maxSymmetries = 720
+
+type symmetry struct {
+	die    []int // by die: the die whose part it takes over
+	source []int // likewise by tally
+}
+
+// symmetries returns permutations, other than the identity, that map each
+// tally to an equal one.
+func (m *model) symmetries(ctx context.Context) ([]symmetry, error) {
+	group, err := m.Symmetry(ctx)
+	if err != nil || group.CheckSize() != nil {
+		return nil, err
+	}
+	index := map[tally]int{}
+	for i, t := range m.tallies {
+		index[t] = i
+	}
+	var all []symmetry
+	tried := 0
+	for perm := range group.All() {
+		if tried++; tried > maxSymmetries {
+			break
+		}
+		g := symmetry{die: slices.Clone(perm)}
+		for _, t := range m.tallies {
+			if t.kind != values {
+				t.a = perm[t.a]
+			}
+			if t.kind == wins || t.kind == lead || t.weightB != 0 {
+				t.b = perm[t.b]
+			}
+			if i, ok := index[t]; ok {
+				g.source = append(g.source, i)
+			}
+		}
+		if tried > 1 && len(g.source) == len(m.tallies) {
+			all = append(all, g)
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// leastImage moves a closed spot to its least image, and returns the symmetry
+// that does so, or nil if it is the least already.
+func leastImage(s *spot, all []symmetry) *symmetry {
+	var best *symmetry
+	var buffer [maxDice]int
+	least := buffer[:copy(buffer[:], s.left)]
+	for i := range all {
+		g, die := &all[i], 0
+		for die < len(least) && s.left[g.die[die]] == least[die] {
+			die++
+		}
+		if die < len(least) && s.left[g.die[die]] < least[die] {
+			for best = g; die < len(least); die++ {
+				least[die] = s.left[g.die[die]]
+			}
+		}
+	}
+	copy(s.left, least)
+	return best
+}
