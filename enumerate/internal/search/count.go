@@ -1,0 +1,116 @@
+package search
+
+// Counting the ways to place the dice of a shape.
+
+// countAll counts independent shapes.
+func (w *worker) countAll(shapes []*shape) number {
+	product := number{small: 1}
+	for _, s := range shapes {
+		if product = product.times(w.count(s)); product.isZero() {
+			break
+		}
+	}
+	return product
+}
+
+func (w *worker) count(s *shape) number {
+	if len(s.dice) == 1 && !w.gapless {
+		return number{small: uint64(w.slots[s.dice[0]].size)}
+	}
+	defer w.undo(w.mark())
+	switch {
+	case len(s.dice) == 1:
+		return number{small: uint64(w.closers(s.dice[0]).count())}
+	case len(s.dice) == 2 && s.tree:
+		if !w.stored(s.dice) {
+			w.renumber(s.dice)
+		}
+		return number{small: w.countPair(s.dice[0], s.dice[1])}
+	case !w.prepare(s.dice):
+		return number{}
+	case s.tree:
+		return w.countTree(s)
+	}
+	next := w.choose(s)
+	die, rest := s.dice[next], w.rest(s, next)
+	if len(s.dice) == 3 && !w.gapless && w.stored(s.dice) {
+		return number{small: w.countTriangle(die, rest[0].dice[0], rest[0].dice[1])}
+	}
+	var total number
+	for x := range w.slots[die].domain.ones() {
+		if w.spend(64) {
+			break
+		}
+		faces := w.faces(die, x)
+		if !w.gaps.admits(faces) {
+			continue
+		}
+		m := w.mark()
+		if w.place(die, x) {
+			w.gaps.add(faces)
+			total = total.plus(w.countAll(rest))
+			w.gaps.remove(faces)
+		}
+		w.undo(m)
+	}
+	return total
+}
+
+// choose returns the place in s of the die with the fewest candidates for its links.
+func (w *worker) choose(s *shape) int {
+	best := 0
+	for i, die := range s.dice {
+		if w.slots[die].size*s.degrees[best]*s.degrees[best] < w.slots[s.dice[best]].size*s.degrees[i]*s.degrees[i] {
+			best = i
+		}
+	}
+	return best
+}
+
+// linkTo returns the place among a die's links of the one to another die.
+func (t *Table) linkTo(die, other int) int {
+	i := 0
+	for t.links[die][i].die != other {
+		i++
+	}
+	return i
+}
+
+// countPair counts two linked dice.
+func (w *worker) countPair(a, b int) (total uint64) {
+	if w.slots[a].size*len(w.slots[b].domain) > w.slots[b].size*len(w.slots[a].domain) {
+		a, b = b, a
+	}
+	i, from, to := w.linkTo(a, b), w.slots[a].domain, w.slots[b].domain
+	if matrix := w.matrix(a, i); matrix != nil {
+		w.spend(w.slots[a].size * len(to))
+		return countPairs(matrix, from, to)
+	}
+	scratch := w.scratch(b)
+	for x := range from.ones() {
+		if total += uint64(intersect(scratch, to, w.row(a, i, x, scratch))); w.err != nil {
+			break
+		}
+	}
+	return total
+}
+
+// countTriangle counts three dice that are all linked by stored rows. Those
+// take too much memory long before the count could overflow.
+func (w *worker) countTriangle(a, b, c int) (total uint64) {
+	if w.slots[b].size*len(w.slots[c].domain) > w.slots[c].size*len(w.slots[b].domain) {
+		b, c = c, b
+	}
+	ab, ac, bc := w.matrix(a, w.linkTo(a, b)), w.matrix(a, w.linkTo(a, c)), w.matrix(b, w.linkTo(b, c))
+	allB, allC, someB, someC := w.slots[b].domain, w.slots[c].domain, w.scratch(b), w.scratch(c)
+	for x := range w.slots[a].domain.ones() {
+		size := intersect(someB, allB, ab[x*len(allB):][:len(allB)])
+		if size > 0 && intersect(someC, allC, ac[x*len(allC):][:len(allC)]) > 0 {
+			total += countPairs(bc, someB, someC)
+		}
+		if w.spend(len(allB) + size*len(allC)) {
+			break
+		}
+	}
+	return total
+}

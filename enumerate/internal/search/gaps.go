@@ -1,0 +1,89 @@
+package search
+
+// Order patterns: the values used must be 1 to m, without gaps.
+
+import (
+	"math"
+
+	"github.com/exhaust/exhaust/internal/problem"
+)
+
+// needsGapCheck is false where all faces differ, as they then fill the range.
+func needsGapCheck(p *problem.Problem) bool {
+	return p.Span == problem.Patterns && p.Ties != problem.AllDifferent
+}
+
+// gaps follows the values on the placed dice. The zero value checks nothing.
+type gaps struct {
+	uses  []int // by value
+	used  int   // values
+	spare int   // faces not yet placed
+	tops  []int // the highest value, after each die
+}
+
+func newGaps(p *problem.Problem) gaps {
+	return gaps{uses: make([]int, p.High+1), spare: p.TotalFaces(), tops: []int{0}}
+}
+
+// admits reports whether enough faces would be left after a die to fill every gap.
+func (g *gaps) admits(die []int) bool {
+	if g.uses == nil {
+		return true
+	}
+	used, last := g.used, 0
+	for _, face := range die {
+		if face != last && g.uses[face] == 0 {
+			used++
+		}
+		last = face
+	}
+	return max(g.tops[len(g.tops)-1], last)-used <= g.spare-len(die)
+}
+
+func (g *gaps) add(die []int) {
+	if g.uses == nil {
+		return
+	}
+	for _, face := range die {
+		if g.uses[face]++; g.uses[face] == 1 {
+			g.used++
+		}
+	}
+	g.spare -= len(die)
+	g.tops = append(g.tops, max(g.tops[len(g.tops)-1], die[len(die)-1]))
+}
+
+func (g *gaps) remove(die []int) {
+	if g.uses == nil {
+		return
+	}
+	for _, face := range die {
+		if g.uses[face]--; g.uses[face] == 0 {
+			g.used--
+		}
+	}
+	g.spare += len(die)
+	g.tops = g.tops[:len(g.tops)-1]
+}
+
+// closers returns the candidates for the last die that leave no gap.
+func (w *worker) closers(die int) row {
+	s, g := &w.slots[die], &w.gaps
+	r := w.scratch(die)
+	copy(r, s.domain)
+	if s.columns != nil { // it must have every missing value, and none out of its reach
+		for value := 1; value < g.tops[len(g.tops)-1]; value++ {
+			if g.uses[value] == 0 {
+				keepSums(r[:s.height/64], s.columns, []int{w.tieColumn(value) * s.height}, 1, math.MaxUint8)
+			}
+		}
+		keepSums(r[:s.height/64], s.columns, []int{(g.used + g.spare) * s.height}, g.spare, g.spare)
+	}
+	for x := range r.ones() {
+		if !g.admits(w.faces(die, x)) {
+			r.remove(x)
+		}
+	}
+	w.spend(s.size)
+	return r
+}

@@ -1,0 +1,275 @@
+package search
+
+// Numbered candidates, and rows over them.
+//
+// Let column v hold, for every candidate y, one byte: the number of its faces
+// below v. The wins of x against all y at once are the sum of the columns of
+// x's faces. The sum of the next columns up is the pairs that x does not lose,
+// and the two sums together pass the number of pairs just if x leads. Further
+// columns count the faces equal to v, and their sum is the ties.
+
+import (
+	"context"
+	"math"
+	"math/bits"
+
+	"github.com/exhaust/exhaust/internal/problem"
+)
+
+// maxColumnPairs keeps every bound on a sum of columns below where bytes saturate.
+const maxColumnPairs = math.MaxUint8 - 1
+
+// An index numbers some of a pool's candidates, in the pool's order.
+type index struct {
+	pool    *pool
+	ids     []int32 // in the pool
+	all     row
+	columns []byte
+	height  int    // of a column: len(ids), rounded up to whole words
+	rows    []rows // by link
+}
+
+// rows holds one row for each candidate of an index, or none if words is nil.
+type rows struct {
+	words []uint64
+	made  row // nil if all are
+}
+
+func (l limits) columnar(p *problem.Problem, pairs int) bool {
+	return pairs <= maxColumnPairs && p.Width() <= l.columnWidth
+}
+
+func columnCount(p *problem.Problem) int {
+	if p.Ties == problem.TiesAllowed && p.Span == problem.InRange {
+		return p.Width() + 1
+	}
+	return 2*p.Width() + 1
+}
+
+// tieColumn returns the column that counts the faces with a value.
+func (t *Table) tieColumn(value int) int { return t.p.Width() + 1 + value - t.p.Low }
+
+func wholeIndex(p *pool) *index {
+	x := &index{pool: p, ids: make([]int32, p.size), all: make(row, rowWords(p.size)), height: (p.size + 63) &^ 63}
+	for i := range x.ids {
+		x.ids[i] = int32(i)
+	}
+	x.all.setFirst(p.size)
+	return x
+}
+
+func (t *Table) fillColumns(ctx context.Context, x *index) {
+	width, count := t.p.Width(), columnCount(t.p)
+	x.columns = make([]byte, count*x.height)
+	for id := range x.ids {
+		if id%pollFaces == 0 && ctx.Err() != nil {
+			return
+		}
+		for _, face := range x.pool.die(id) {
+			x.columns[(face-t.p.Low+1)*x.height+id]++
+			if count > width+1 {
+				x.columns[t.tieColumn(face)*x.height+id]++
+			}
+		}
+	}
+	for v := 0; v < width && ctx.Err() == nil; v++ {
+		column, next := x.columns[v*x.height:][:x.height], x.columns[(v+1)*x.height:][:x.height]
+		for i, n := range column {
+			next[i] += n
+		}
+	}
+}
+
+// makeRow sets dst to the candidates among a row of an index that go with the
+// candidate id of the relation's own pool.
+func (w *worker) makeRow(dst row, r *relation, id int, to *index, among row) {
+	copy(dst, among)
+	w.spend(len(dst) * (1 + r.from.faces))
+	if r.columnar {
+		w.testColumns(dst[:to.height/64], r, id, to)
+	}
+	if !r.slow() {
+		return
+	}
+	x := r.from.die(id)
+	var known row
+	if stride := rowWords(r.to.size); r.shared != nil {
+		known = r.shared[id*stride:][:stride]
+	}
+	for i := range dst.ones() {
+		other := int(to.ids[i])
+		ok := known == nil || known.has(other)
+		if ok && !r.columnar && (known == nil || r.unit != 0) {
+			ok = r.holds(x, r.to.die(other), w.chance)
+			w.spend(4 * (len(x) + r.to.faces))
+		}
+		if ok && r.flips && known == nil {
+			totals := r.to.rolled(other)
+			ok = flips(r.outcome, r.from.rolled(id), totals, w.p.Plurality)
+			w.spend(8 * len(totals))
+		}
+		if !ok {
+			dst.remove(i)
+		}
+		if w.spend(1) {
+			return
+		}
+	}
+}
+
+func (w *worker) testColumns(dst row, r *relation, id int, to *index) {
+	x := r.from.die(id)
+	if len(w.offsets) < 2*len(x) {
+		w.offsets = make([]int, 2*len(x))
+	}
+	both := w.offsets[:2*len(x)]
+	wins, notLosses := both[:len(x)], both[len(x):]
+	for i, face := range x {
+		wins[i] = (face - w.p.Low) * to.height
+		notLosses[i] = wins[i] + to.height
+	}
+	low, high := r.wins(w.chance)
+	switch bounded := !r.lead || low > 1 || high < r.pairs; r.outcome { // a lead needs a win anyway
+	case even:
+		keepSums(dst, to.columns, both, r.pairs, r.pairs)
+	case beats:
+		if bounded {
+			keepSums(dst, to.columns, wins, low, high)
+		}
+		if r.lead {
+			keepSums(dst, to.columns, both, r.pairs+1, math.MaxUint8)
+		}
+	case loses:
+		if bounded {
+			keepSums(dst, to.columns, notLosses, r.pairs-high, r.pairs-low)
+		}
+		if r.lead {
+			keepSums(dst, to.columns, both, 0, r.pairs-1)
+		}
+	}
+	if r.apart {
+		for i, face := range x {
+			wins[i] = w.tieColumn(face) * to.height
+		}
+		keepSums(dst, to.columns, wins, 0, 0)
+	}
+}
+
+// row returns the row of a die's candidate x along its link i. It is right
+// within the other die's domain, and may be made in scratch.
+func (w *worker) row(die, i, x int, scratch row) row {
+	from, l := w.slots[die].index, &w.links[die][i]
+	to, stored := &w.slots[l.die], &from.rows[i]
+	if stored.words == nil {
+		w.makeRow(scratch, l.relation, int(from.ids[x]), to.index, to.domain)
+		return scratch
+	}
+	r := row(stored.words[x*len(to.domain):][:len(to.domain)])
+	if stored.made != nil && !stored.made.has(x) {
+		stored.made.add(x)
+		w.makeRow(r, l.relation, int(from.ids[x]), to.index, to.all)
+	}
+	return r
+}
+
+// matrix returns the stored rows of a die along its link i, having made those
+// of its domain, or nil if they are not stored.
+func (w *worker) matrix(die, i int) []uint64 {
+	s := &w.slots[die]
+	stored := &s.rows[i]
+	for j, made := range stored.made {
+		for missing := s.domain[j] &^ made; missing != 0 && w.err == nil; missing &= missing - 1 {
+			w.row(die, i, j*64+bits.TrailingZeros64(missing), nil)
+		}
+	}
+	return stored.words
+}
+
+// stored reports whether all rows between the dice are stored.
+func (w *worker) stored(dice []int) bool {
+	for _, die := range dice {
+		for i, l := range w.links[die] {
+			if !w.slots[l.die].placed && w.slots[die].rows[i].words == nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// shrinks reports whether renumbering would at least halve the rows over a die.
+func (w *worker) shrinks(s *slot) bool {
+	return len(s.domain) > w.limits.shortRow && 2*rowWords(s.size) <= max(len(s.domain), 2*rowUnit)
+}
+
+// renumber gives the dice indexes of their survivors alone, if that makes rows
+// shorter or lets them be stored. No link may lead to another unplaced die.
+func (w *worker) renumber(dice []int) {
+	size := func(die int) int {
+		if s := &w.slots[die]; w.shrinks(s) {
+			return s.size
+		}
+		return len(w.slots[die].ids)
+	}
+	shorter, words := false, 0
+	for _, die := range dice {
+		shorter = shorter || w.shrinks(&w.slots[die])
+	}
+	stored := w.stored(dice)
+	if stored && !shorter {
+		return
+	}
+	for _, die := range dice {
+		for _, l := range w.links[die] {
+			if !w.slots[l.die].placed {
+				words += size(die)*rowWords(size(l.die)) + rowWords(size(die))
+			}
+		}
+	}
+	fits := w.words.top+words <= w.limits.localWords
+	if !fits && (stored || !shorter) {
+		return
+	}
+	for _, die := range dice {
+		w.save(die)
+		s, x := &w.slots[die], &w.indexes.take(1)[0]
+		if *x = *s.index; w.shrinks(s) {
+			w.gather(x, s)
+			s.domain = x.all
+		}
+		x.rows = w.rows.take(len(x.rows))
+		clear(x.rows)
+		s.index = x
+	}
+	for _, die := range dice {
+		s := &w.slots[die]
+		for i, l := range w.links[die] {
+			if to := &w.slots[l.die]; fits && !to.placed {
+				s.rows[i] = rows{w.words.take(len(s.ids) * len(to.domain)), w.words.take(len(s.domain))}
+				clear(s.rows[i].made)
+			}
+		}
+	}
+}
+
+// gather makes x the index of a slot's domain.
+func (w *worker) gather(x *index, s *slot) {
+	x.ids, x.all, x.height = w.ids.take(s.size)[:0], w.words.take(rowWords(s.size)), (s.size+63)&^63
+	x.all.setFirst(s.size)
+	for i := range s.domain.ones() {
+		x.ids = append(x.ids, int32(i))
+	}
+	if s.columns != nil {
+		count := len(s.columns) / s.height
+		x.columns = w.bytes.take(count * x.height)
+		for v := 0; v < count && !w.spend(s.size); v++ {
+			from, to := s.columns[v*s.height:][:s.height], x.columns[v*x.height:][:len(x.ids)]
+			for i, old := range x.ids {
+				to[i] = from[old]
+			}
+		}
+	}
+	for i, old := range x.ids {
+		x.ids[i] = s.ids[old]
+	}
+}

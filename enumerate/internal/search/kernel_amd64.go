@@ -1,0 +1,49 @@
+//go:build !purego
+
+package search
+
+import "golang.org/x/sys/cpu"
+
+var hasVectors = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasPOPCNT
+
+func intersect(dst, a, b row) int {
+	if hasVectors {
+		return intersectAVX2(dst, a, b)
+	}
+	return intersectGo(dst, a, b)
+}
+
+func unite(dst row, matrix []uint64, picked row) {
+	if hasVectors {
+		uniteAVX2(dst, matrix, picked)
+	} else {
+		uniteGo(dst, matrix, picked)
+	}
+}
+
+func countPairs(matrix []uint64, picked, among row) uint64 {
+	if hasVectors {
+		return countPairsAVX2(matrix, picked, among)
+	}
+	return countPairsGo(matrix, picked, among)
+}
+
+func keepSums(dst row, columns []byte, offsets []int, low, high int) {
+	if hasVectors {
+		keepSumsAVX2(dst, columns, offsets, low, high)
+	} else {
+		keepSumsGo(dst, columns, offsets, low, high)
+	}
+}
+
+//go:noescape
+func intersectAVX2(dst, a, b row) int
+
+//go:noescape
+func uniteAVX2(dst row, matrix []uint64, picked row)
+
+//go:noescape
+func countPairsAVX2(matrix []uint64, picked, among row) uint64
+
+//go:noescape
+func keepSumsAVX2(dst row, columns []byte, offsets []int, low, high int)

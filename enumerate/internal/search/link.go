@@ -1,0 +1,121 @@
+package search
+
+// Links between dice, and the rows over whole pools that all workers share.
+
+import (
+	"context"
+	"sync"
+)
+
+// A relation is a demand between two pools.
+type relation struct {
+	demand
+	from, to *pool
+	columnar bool // one roll can be tested by columns
+	flips    bool // the outcome must flip on several rolls
+	// shared, if set, holds a row for each candidate, with the chance left open.
+	shared []uint64
+}
+
+// slow reports whether candidates have to be tested pair by pair.
+func (r *relation) slow() bool { return !r.columnar || r.flips }
+
+// A link leads from a die to another that it constrains.
+type link struct {
+	*relation
+	die  int
+	back int // the place of the opposite link among the other die's
+}
+
+// link joins the dice, and gives each its starting domain.
+func (t *Table) link(ctx context.Context, demands [][]neighbour, jobs int) error {
+	relations := t.join(demands)
+	wholes := map[*pool]*index{}
+	for _, p := range t.pools {
+		if wholes[p] == nil {
+			wholes[p] = wholeIndex(p)
+		}
+	}
+	for _, r := range relations {
+		if x := wholes[r.to]; r.columnar && x.columns == nil {
+			t.fillColumns(ctx, x)
+		}
+	}
+	room := t.limits.sharedWords
+	for _, r := range relations {
+		// Rows that depend on the chance are kept only to spare slow tests.
+		if words := r.from.size * rowWords(r.to.size); words <= room && (r.unit == 0 || r.slow()) {
+			room -= words
+			r.shared = t.sharedRows(ctx, r, wholes[r.to], jobs)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	for die, p := range t.pools {
+		x := *wholes[p]
+		x.rows = make([]rows, len(t.links[die]))
+		for i, l := range t.links[die] {
+			if l.unit == 0 {
+				x.rows[i].words = l.shared
+			}
+		}
+		t.start = append(t.start, slot{index: &x, domain: x.all, size: p.size})
+	}
+	return nil
+}
+
+// join fills in the links and returns their distinct relations.
+func (t *Table) join(demands [][]neighbour) (relations []*relation) {
+	type key struct {
+		demand
+		from, to *pool
+	}
+	made, n := map[key]*relation{}, len(demands)
+	places := make([]int32, n*n)
+	t.links = make([][]link, n)
+	for die, around := range demands {
+		for _, other := range around {
+			if other.unit == 0 && (t.p.Fixed[die] != nil || t.p.Fixed[other.die] != nil) {
+				continue // the pools have seen to it
+			}
+			k := key{other.demand, t.pools[die], t.pools[other.die]}
+			r := made[k]
+			if r == nil {
+				r = &relation{
+					demand: k.demand, from: k.from, to: k.to,
+					columnar: t.limits.columnar(t.p, k.pairs),
+					flips:    t.p.ReverseAt != 0 && k.outcome != unplayed,
+				}
+				made[k], relations = r, append(relations, r)
+			}
+			places[die*n+other.die] = int32(len(t.links[die]))
+			t.links[die] = append(t.links[die], link{relation: r, die: other.die})
+		}
+	}
+	for die, links := range t.links {
+		for i := range links {
+			links[i].back = int(places[links[i].die*n+die])
+		}
+	}
+	return relations
+}
+
+func (t *Table) sharedRows(ctx context.Context, r *relation, to *index, jobs int) []uint64 {
+	const block = 64 // rows that one job makes at a time
+	stride := len(to.all)
+	words := make([]uint64, r.from.size*stride)
+	var group sync.WaitGroup
+	for job := range min(jobs, (r.from.size+block-1)/block) {
+		group.Go(func() {
+			w := &worker{Table: t, ctx: ctx}
+			for first := job * block; first < r.from.size; first += jobs * block {
+				for id := first; id < min(first+block, r.from.size) && w.err == nil; id++ {
+					w.makeRow(words[id*stride:][:stride], r, id, to, to.all)
+				}
+			}
+		})
+	}
+	group.Wait()
+	return words
+}

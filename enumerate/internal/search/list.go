@@ -1,0 +1,184 @@
+package search
+
+// Listing places the dice in one order, each die's candidates ascending.
+
+import (
+	"context"
+	"slices"
+
+	"github.com/exhaust/exhaust/internal/problem"
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// A bound says that in the least set of a class, a die is not below the die
+// that holds the bound, or else not above it.
+type bound struct {
+	die   int
+	above bool
+}
+
+func (t *Table) planList(g *problem.Group) {
+	// After the first free die come the fixed dice, and then always the die
+	// with most arcs to those before it. Cycles and tournaments keep their order.
+	n := len(t.pools)
+	pull := make([]int, n)
+	for die, fixed := range t.p.Fixed {
+		if fixed != nil {
+			pull[die] = n
+		}
+	}
+	for next := max(0, slices.Index(pull, 0)); len(t.order) < n; next = slices.Index(pull, slices.Max(pull)) {
+		t.order, pull[next] = append(t.order, next), -n
+		for _, l := range t.links[next] {
+			if l.outcome != unplayed {
+				pull[l.die]++
+			}
+		}
+	}
+	// A symmetry that fixes the dice before a level's die could otherwise give
+	// that die a smaller one from its orbit.
+	t.bounds = make([][]bound, n)
+	for _, level := range g.Levels() {
+		for _, other := range level.Orbit[1:] {
+			t.bounds[level.Die] = append(t.bounds[level.Die], bound{other, true})
+			t.bounds[other] = append(t.bounds[other], bound{level.Die, false})
+		}
+	}
+}
+
+type lister struct {
+	*worker
+	all   bool
+	set   dice.Set
+	yield func(dice.Set) bool
+}
+
+// List yields the sets of one part until yield returns false. The set is reused
+// and must not be changed. Unless all is set, List may leave out sets that are
+// not the least of their class.
+func (t *Table) List(ctx context.Context, part int, all bool, yield func(dice.Set) bool) error {
+	if t.start == nil {
+		return ctx.Err()
+	}
+	l := lister{t.worker(ctx), all, make(dice.Set, len(t.pools)), yield}
+	first := t.order[0]
+	firsts := t.pools[first].size
+	shares := min(firsts, t.parts/t.slices)
+	share, slice := part/t.slices, part%t.slices
+	m := l.mark()
+	if more := share < shares && l.restrictToSlice(slice); more {
+		for id := share * firsts / shares; more && id < (share+1)*firsts/shares; id++ {
+			more = !l.slots[first].domain.has(id) || l.listFrom(id)
+		}
+	}
+	l.undo(m)
+	return l.release()
+}
+
+// restrictToSlice leaves the second free die its share of candidates.
+func (l *lister) restrictToSlice(slice int) bool {
+	if l.slices == 1 {
+		return true
+	}
+	die := l.order[1+slices.IndexFunc(l.order[1:], func(die int) bool { return l.pools[die].size > 1 })]
+	size := l.pools[die].size
+	return l.restrictToIDs(die, slice*size/l.slices, (slice+1)*size/l.slices)
+}
+
+// listFrom lists the sets with a given first die. Like the methods below, it
+// reports whether to go on.
+func (l *lister) listFrom(id int) bool {
+	more := true
+	l.mean = l.meanAt(l.order[0], id)
+	for l.chance = l.chances.low; more && l.chance <= l.chances.high; l.chance++ {
+		if l.allPossible() {
+			more = l.try(l.order, id, true)
+		}
+		more = more && !l.spend(64)
+	}
+	return more
+}
+
+// allPossible reports whether every component has a set. One that has none
+// would otherwise be searched again for each set of those before it.
+func (l *lister) allPossible() bool {
+	return len(l.components) == 1 || l.possible.get(l.worker, func() bool {
+		probe := lister{l.Table.worker(l.ctx), true, make(dice.Set, len(l.set)), func(dice.Set) bool { return false }}
+		probe.setting = l.setting
+		empty := slices.ContainsFunc(l.components, func(c component) bool {
+			defer probe.undo(probe.mark())
+			return !probe.restrictToMean(c.dice) || probe.list(c.dice)
+		})
+		l.err = probe.release()
+		return !empty
+	})
+}
+
+// try gives the first of the dice its candidate x, and lists the rest.
+func (l *lister) try(order []int, x int, first bool) bool {
+	die := order[0]
+	faces := l.faces(die, x)
+	if !l.gaps.admits(faces) {
+		return true
+	}
+	m, more := l.mark(), true
+	if l.place(die, x) && (!first || l.restrictToMean(order)) && l.keepBounds(die, x) {
+		l.set[die] = faces
+		l.gaps.add(faces)
+		more = l.list(order[1:])
+		l.gaps.remove(faces)
+	}
+	l.undo(m)
+	return more
+}
+
+func (l *lister) keepBounds(die, x int) bool {
+	if l.all {
+		return true
+	}
+	id := int(l.slots[die].ids[x])
+	for _, b := range l.bounds[die] {
+		low, high := 0, id+1
+		if b.above {
+			low, high = id, l.pools[die].size
+		}
+		if !l.slots[b.die].placed && !l.restrictToIDs(b.die, low, high) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *lister) list(order []int) bool {
+	switch {
+	case l.err != nil: // rows may be unfinished
+		return false
+	case len(order) == 0:
+		return l.yield(l.set)
+	case len(order) == 1:
+		return l.listLast(order[0])
+	case !l.prepare(order):
+		return l.err == nil
+	}
+	for x := range l.slots[order[0]].domain.ones() {
+		if l.spend(64) || !l.try(order, x, false) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *lister) listLast(die int) bool {
+	const yieldWork = 256 // a guess at what the caller does with a set
+	s := &l.slots[die]
+	candidates := s.domain
+	if l.gapless {
+		candidates = l.closers(die)
+	}
+	for x := range candidates.ones() {
+		if l.set[die] = s.pool.die(int(s.ids[x])); l.spend(yieldWork) || !l.yield(l.set) {
+			return false
+		}
+	}
+	return true
+}

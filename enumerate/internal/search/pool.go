@@ -1,0 +1,192 @@
+package search
+
+// The candidates for each die. Whatever involves one free die alone, its sum
+// and its arcs to fixed dice included, is settled here.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/exhaust/exhaust/internal/problem"
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// pollFaces is how many faces are handled between looks at the context.
+const pollFaces = 1 << 12
+
+// A pool is candidates in lexicographic order. Dice that a symmetry exchanges
+// share one.
+type pool struct {
+	faces, size int
+	values      []int
+	totals      []total // of each candidate in turn, if arcs must flip
+	ends        []int   // of each candidate's totals, after a leading 0
+	byMean      map[mean][]int32
+}
+
+func (p *pool) die(id int) dice.Die {
+	return p.values[id*p.faces : (id+1)*p.faces : (id+1)*p.faces]
+}
+
+func (p *pool) rolled(id int) []total { return p.totals[p.ends[id]:p.ends[id+1]] }
+
+// A mean is a fraction in lowest terms.
+type mean struct{ sum, faces int }
+
+func meanOf(sum, faces int) mean {
+	d := gcd(sum, faces)
+	return mean{sum / d, faces / d}
+}
+
+func sumOf(die dice.Die) (sum int) {
+	for _, face := range die {
+		sum += face
+	}
+	return sum
+}
+
+func firstFixed(p *problem.Problem) int {
+	return slices.IndexFunc(p.Fixed, func(d dice.Die) bool { return d != nil })
+}
+
+func meanIsOpen(p *problem.Problem) bool {
+	return p.EqualSums && p.Sum == nil && firstFixed(p) < 0 && len(p.Faces) > 1
+}
+
+// knownSum returns the sum that a die with that many faces must have, if there
+// is one. It is not ok if the demands on the sum contradict each other.
+func knownSum(p *problem.Problem, faces int) (sum *int, ok bool) {
+	if p.Sum != nil { // fixed dice are held to the sum too
+		return p.Sum, !p.EqualSums || meanOf(*p.Sum, faces) == meanOf(*p.Sum, p.Faces[0])
+	}
+	if !p.EqualSums {
+		return nil, true
+	}
+	if die := firstFixed(p); die >= 0 {
+		m := meanOf(sumOf(p.Fixed[die]), p.Faces[die])
+		return new(faces / m.faces * m.sum), faces%m.faces == 0
+	}
+	return nil, true
+}
+
+func (t *Table) fillPools(ctx context.Context, demands [][]neighbour) error {
+	p := t.p
+	kinds, rolled := map[string]int{}, make([][]total, len(p.Faces))
+	kind := make([]int, len(p.Faces)) // equal for equal fixed dice
+	for die, fixed := range p.Fixed {
+		if fixed == nil {
+			continue
+		}
+		key := fmt.Sprint(fixed)
+		if kinds[key] == 0 {
+			kinds[key] = die + 1
+		}
+		kind[die], rolled[die] = kinds[key], new(roller).roll(fixed, p.ReverseAt)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	made := map[string]*pool{}
+	for die, around := range demands {
+		var given []neighbour
+		var keys []string
+		for _, n := range around {
+			if p.Fixed[n.die] != nil {
+				given, keys = append(given, n), append(keys, fmt.Sprint(kind[n.die], n.demand))
+			}
+		}
+		slices.Sort(keys)
+		key := fmt.Sprint(p.Faces[die], kind[die], keys)
+		if made[key] == nil {
+			made[key] = t.newPool(ctx, die, given, rolled)
+		}
+		if t.pools = append(t.pools, made[key]); ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// newPool returns the candidates for a die that go with the given fixed dice.
+func (t *Table) newPool(ctx context.Context, die int, given []neighbour, rolled [][]total) *pool {
+	p := t.p
+	c := &pool{faces: p.Faces[die], ends: []int{0}, byMean: map[mean][]int32{}}
+	sum, ok := knownSum(p, c.faces)
+	if !ok {
+		return c
+	}
+	var r roller
+	keep := func(x dice.Die) {
+		for i := range given {
+			if n := &given[i]; !n.holds(x, p.Fixed[n.die], 0) {
+				return
+			}
+		}
+		if p.ReverseAt != 0 {
+			totals := r.roll(x, p.ReverseAt)
+			for _, n := range given {
+				if n.outcome != unplayed && !flips(n.outcome, totals, rolled[n.die], p.Plurality) {
+					return
+				}
+			}
+			c.totals = append(c.totals, totals...)
+			c.ends = append(c.ends, len(c.totals))
+		}
+		if t.byMean {
+			m := meanOf(sumOf(x), c.faces)
+			c.byMean[m] = append(c.byMean[m], int32(c.size))
+		}
+		c.values, c.size = append(c.values, x...), c.size+1
+	}
+	distinct := p.Ties == problem.AllDifferent
+	if x := p.Fixed[die]; x != nil {
+		if (sum == nil || *sum == sumOf(x)) && (!distinct || len(slices.Compact(slices.Clone(x))) == len(x)) {
+			keep(x)
+		}
+		return c
+	}
+	if sum == nil && len(given) == 0 {
+		c.values = make([]int, 0, int(poolSize(p, die)+0.5)*c.faces)
+	}
+	work := 0
+	eachDie(c.faces, p.Low, p.High, distinct, sum, func(x dice.Die) bool {
+		keep(x)
+		if work += len(x); work < pollFaces {
+			return true
+		}
+		work = 0
+		return ctx.Err() == nil
+	})
+	return c
+}
+
+// eachDie yields in lexicographic order the dice on a range that have the sum,
+// if one is given. It meets no dead end.
+func eachDie(faces, low, high int, distinct bool, sum *int, yield func(dice.Die) bool) {
+	die, step := make(dice.Die, faces), 0
+	if distinct {
+		step = 1
+	}
+	var extend func(i, from, sumSoFar int) bool
+	extend = func(i, from, sumSoFar int) bool {
+		if i == faces {
+			return yield(die)
+		}
+		later := faces - 1 - i
+		to := high - step*later
+		if sum != nil { // the later faces must be able to make up the rest
+			from = max(from, *sum-sumSoFar-later*high+step*later*(later-1)/2)
+		}
+		for face := from; face <= to; face++ {
+			if sum != nil && sumSoFar+(later+1)*face+step*later*(later+1)/2 > *sum {
+				break
+			}
+			if die[i] = face; !extend(i+1, face+step, sumSoFar+face) {
+				return false
+			}
+		}
+		return true
+	}
+	extend(0, low, 0)
+}

@@ -1,0 +1,158 @@
+// Package search counts and lists sets of dice by bit rows.
+//
+// Each die of the graph has a pool of candidates, and a domain: the bit row of
+// those that are still possible. Two dice that constrain each other are joined
+// by a link, and each candidate of one has a row of the candidates of the other
+// that go with it. Placing a candidate intersects the domains of the linked
+// dice with its rows. The last die is counted by counting bits.
+//
+// Rows are cheap to make (see index.go), so they are stored only where they
+// fit, and once domains have shrunk the survivors are numbered afresh and get
+// short rows of their own.
+//
+// Balance and equal sums tie all dice together. The search therefore runs once
+// for each common chance and mean, within which they are demands on two dice
+// and on one.
+package search
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/exhaust/exhaust/internal/problem"
+)
+
+const (
+	maxParts = 2000
+	// setsPerSlice is how many combinations of candidates justify one more
+	// part of a list for the same first die.
+	setsPerSlice = 1e8
+)
+
+// A Table holds what all parts of a search share. It is safe for concurrent use.
+type Table struct {
+	p       *problem.Problem
+	limits  limits
+	gapless bool // the values used must be 1 to m, and not every set has that for free
+	byMean  bool // the dice share a mean that is not known beforehand
+	chances chances
+
+	pools []*pool  // by die
+	links [][]link // by die
+	start []slot   // by die; nil if some die has no candidate
+
+	components []component // the first is split into parts
+	order      []int       // in which a list places the dice
+	bounds     [][]bound   // by die
+	slices     int         // parts of a list for each first die
+	parts      int
+
+	workers  sync.Pool
+	others   memo[number] // sets on all components but the first
+	possible memo[bool]   // whether every component has a set
+}
+
+// limits trade memory for speed. They change neither results nor their order.
+type limits struct {
+	sharedWords int // of rows over whole pools
+	localWords  int // of rows over survivors, for each worker
+	columnWidth int // the widest range for which rows are made from columns
+	shortRow    int // words in a row that is not worth renumbering
+}
+
+var defaultLimits = limits{sharedWords: 256 << 20 / 8, localWords: 32 << 20 / 8, columnWidth: 256, shortRow: rowUnit}
+
+// New builds the tables of p, whose group is g, on that many cores. The caller
+// should first check the size of p with Estimate.
+func New(ctx context.Context, p *problem.Problem, g *problem.Group, jobs int) (*Table, error) {
+	return newTable(ctx, p, g, jobs, defaultLimits)
+}
+
+func newTable(ctx context.Context, p *problem.Problem, g *problem.Group, jobs int, l limits) (*Table, error) {
+	if err := applies(p); err != nil {
+		return nil, err
+	}
+	t := &Table{p: p, limits: l, gapless: needsGapCheck(p), byMean: meanIsOpen(p), chances: commonChances(p), parts: 1}
+	demands := t.demands()
+	if err := t.fillPools(ctx, demands); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(t.pools, func(p *pool) bool { return p.size == 0 }) {
+		return t, nil
+	}
+	if err := t.link(ctx, demands, max(jobs, 1)); err != nil {
+		return nil, err
+	}
+	t.planCount(g)
+	t.planList(g)
+	t.planParts()
+	t.dropUnsupported(ctx)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// Parts returns the number of parts, which depends on the problem alone.
+func (t *Table) Parts() int { return t.parts }
+
+func (t *Table) planParts() {
+	firsts, combinations := t.pools[t.order[0]].size, 1.0
+	for _, die := range t.order[1:] {
+		combinations *= float64(t.pools[die].size)
+	}
+	t.slices = max(1, int(min(combinations/setsPerSlice, float64(maxParts/firsts))))
+	t.parts = min(maxParts, max(firsts*t.slices, t.pools[t.components[0].root].size))
+}
+
+// dropUnsupported takes from the starting domains the candidates that some
+// linked die has no partner for.
+func (t *Table) dropUnsupported(ctx context.Context) {
+	w := t.worker(ctx)
+	if t.chances.open() || !w.stored(t.order) {
+		return
+	}
+	if !w.narrow(t.order) {
+		t.start = nil
+		return
+	}
+	for die, s := range w.slots {
+		t.start[die] = s
+		t.start[die].domain = slices.Clone(s.domain)
+	}
+}
+
+// A setting is the chance and the mean that the dice have in common. Each is
+// zero if the problem does not leave it open.
+type setting struct {
+	chance int
+	mean   mean
+}
+
+// A memo holds a result for each setting. Two workers may both compute one,
+// which takes no longer than waiting would.
+type memo[T number | bool] struct {
+	mutex   sync.Mutex
+	results map[setting]T
+}
+
+func (m *memo[T]) get(w *worker, compute func() T) T {
+	key := w.setting
+	m.mutex.Lock()
+	result, ok := m.results[key]
+	m.mutex.Unlock()
+	if ok {
+		return result
+	}
+	if result = compute(); w.err != nil {
+		return result
+	}
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.results == nil {
+		m.results = map[setting]T{}
+	}
+	m.results[key] = result
+	return result
+}

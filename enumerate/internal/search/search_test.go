@@ -1,0 +1,154 @@
+package search
+
+import (
+	"context"
+	"flag"
+	"math/big"
+	"slices"
+	"testing"
+
+	"github.com/exhaust/exhaust/enumerate/internal/dicetest"
+	"github.com/exhaust/exhaust/internal/problem"
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// allLimits force small questions down the paths that large ones take.
+var allLimits = []limits{
+	defaultLimits,
+	{sharedWords: 1 << 20, localWords: 1 << 20, columnWidth: 256},
+	{sharedWords: 1 << 20, localWords: 1 << 20},
+	{localWords: 1 << 20, columnWidth: 256},
+	{sharedWords: 200, localWords: 300, columnWidth: 256},
+	{columnWidth: 256},
+	{},
+}
+
+// ask completes a question. A top of 0 asks for order patterns.
+func ask(tb testing.TB, graph string, faces, top int, q dice.Question) dice.Question {
+	tb.Helper()
+	var err error
+	if q.Graph, err = dice.ParseGraph(graph); err != nil {
+		tb.Fatal(err)
+	}
+	if faces > 0 {
+		q.Faces = []int{faces}
+	}
+	if top > 0 {
+		q.Values = &dice.Range{Low: 1, High: top}
+	}
+	if q, err = q.Normalise(); err != nil {
+		tb.Fatal(err)
+	}
+	return q
+}
+
+func build(tb testing.TB, p *problem.Problem, l limits) *Table {
+	tb.Helper()
+	g, err := p.Symmetry(context.Background())
+	if err != nil {
+		tb.Fatal(err)
+	}
+	table, err := newTable(context.Background(), p, g, 2, l)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return table
+}
+
+func countParts(tb testing.TB, table *Table) *big.Int {
+	tb.Helper()
+	total := new(big.Int)
+	for part := range table.Parts() {
+		n, err := table.Count(context.Background(), part)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		total.Add(total, n)
+	}
+	return total
+}
+
+func listParts(tb testing.TB, table *Table, all bool, visit func(dice.Set)) {
+	tb.Helper()
+	for part := range table.Parts() {
+		if err := table.List(context.Background(), part, all, func(set dice.Set) bool { visit(set); return true }); err != nil {
+			tb.Fatal(err)
+		}
+	}
+}
+
+func sameSets(a, b []dice.Set) bool {
+	return slices.EqualFunc(a, b, func(x, y dice.Set) bool { return dicetest.Compare(x, y) == 0 })
+}
+
+func checkAgainstBruteForce(t *testing.T, q dice.Question, limits ...limits) {
+	t.Helper()
+	p := problem.ToEnumerate(q)
+	if p.Impossible != "" {
+		return
+	}
+	want := dicetest.Labelled(q)
+	distinct := dicetest.Distinct(q, want)
+	var first []dice.Set
+	for i, l := range limits {
+		table := build(t, p, l)
+		if got := countParts(t, table); got.Cmp(big.NewInt(int64(len(want)))) != 0 {
+			t.Fatalf("%+v, %+v: counted %v, want %d", q, l, got, len(want))
+		}
+		var all, some []dice.Set
+		listParts(t, table, true, func(set dice.Set) { all = append(all, p.Expand(set).Clone()) })
+		listParts(t, table, false, func(set dice.Set) { some = append(some, p.Expand(set).Clone()) })
+		if i == 0 {
+			first = slices.Clone(all)
+		} else if !sameSets(all, first) {
+			t.Fatalf("%+v, %+v: the order depends on the limits", q, l)
+		}
+		if slices.SortFunc(all, dicetest.Compare); !sameSets(all, want) {
+			t.Fatalf("%+v, %+v: the %d sets listed are not the %d wanted", q, l, len(all), len(want))
+		}
+		if slices.SortFunc(some, dicetest.Compare); !sameSets(dicetest.Distinct(q, some), distinct) {
+			t.Fatalf("%+v, %+v: the least sets differ", q, l)
+		}
+	}
+}
+
+func TestRandomQuestions(t *testing.T) {
+	for seed := range uint64(*seeds) {
+		checkAgainstBruteForce(t, dicetest.Question(seed, false), defaultLimits, allLimits[1+int(seed)%(len(allLimits)-1)])
+	}
+}
+
+var seeds = flag.Int("seeds", 600, "number of random questions")
+
+func TestKnownCounts(t *testing.T) {
+	plurality := dice.Question{Rule: dice.Plurality}
+	for _, c := range []struct {
+		graph      string
+		faces, top int
+		q          dice.Question
+		labelled   int64
+	}{
+		{"cycle:3", 6, 4, dice.Question{}, 0},
+		{"cycle:3", 6, 6, dice.Question{}, 3 * 581},
+		{"cycle:3", 6, 6, dice.Question{NoTies: dice.AllPairs}, 3 * 26},
+		{"cycle:3", 6, 6, plurality, 3 * 40666},
+		{"cycle:3", 6, 7, dice.Question{}, 3 * 9780}, // Project Euler 376
+		{"cycle:3", 6, 12, dice.Question{}, 3 * 115799278},
+		{"cycle:3", 4, 0, dice.Question{AllDifferent: true}, 3 * 13}, // OEIS A121228
+		{"cycle:3", 5, 15, dice.Question{AllDifferent: true}, 3 * 1732},
+		{"cycle:3", 6, 18, dice.Question{AllDifferent: true}, 3 * 10705},
+		{"cycle:3", 6, 18, dice.Question{AllDifferent: true, Balanced: true}, 3 * 1910},
+		{"cycle:4", 4, 4, plurality, 4}, // Rosetta Code
+		{"cycle:6", 3, 6, dice.Question{}, 432},
+		{"five-elements", 6, 6, dice.Question{}, 0},
+		{"five-elements", 6, 7, dice.Question{}, 5 * 72},
+		{"five-elements", 6, 8, dice.Question{}, 5 * 11456},
+		{"five-elements", 6, 9, dice.Question{}, 5 * 627820},
+		{"five-elements", 6, 10, dice.Question{}, 5 * 19288526},
+	} {
+		p := problem.ToEnumerate(ask(t, c.graph, c.faces, c.top, c.q))
+		if got := countParts(t, build(t, p, defaultLimits)); got.Cmp(big.NewInt(c.labelled)) != 0 {
+			t.Errorf("%+v: counted %v", c, got)
+		}
+	}
+}
