@@ -81,6 +81,7 @@ func (a *app) rootCommand() *cobra.Command {
 		`  exhaust dice find --graph five-elements
   exhaust game solve 10 13
   exhaust guess sum --turn 6 --number 144`,
+		a.diceCommand(),
 	)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

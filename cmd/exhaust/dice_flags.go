@@ -1,0 +1,175 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/exhaust/exhaust/internal/textio"
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// questionFlags are the flags that describe a set of dice.
+type questionFlags struct {
+	graph, faces, values, rule, atLeast, noTies string
+	allDifferent, balanced, equalSums           bool
+	repeat, sum, reverseAt                      whole
+	fix                                         []string
+}
+
+func (f *questionFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.graph, "graph", "cycle:3", "who must beat whom: cycle:N, five-elements, paley:P, arcs such as 'A>B,B>C,C>A', or a file")
+	flags.StringVar(&f.faces, "faces", "6", "faces per die: one number, or one for each die, such as 4,6,8")
+	flags.StringVar(&f.values, "values", "", "allowed face values, such as 1..9")
+	flags.StringVar(&f.rule, "rule", "majority", "majority (win over half of all face pairs) or plurality (win more than lose)")
+	flags.StringVar(&f.atLeast, "at-least", "", "least chance of winning on every arc, such as 7/12, 0.6 or 60%")
+	flags.StringVar(&f.noTies, "no-ties", "", "no value on two dice; with =arcs, on two dice joined by an arc")
+	flags.Lookup("no-ties").NoOptDefVal = string(dice.AllPairs)
+	flags.BoolVar(&f.allDifferent, "all-different", false, "no value twice anywhere")
+	flags.BoolVar(&f.balanced, "balanced", false, "all arcs win with the same chance")
+	flags.Var(&f.repeat, "repeat", "each value on a die appears a multiple of this many times")
+	flags.BoolVar(&f.equalSums, "equal-sums", false, "the same mean on every die")
+	flags.Var(&f.sum, "sum", "this total on every die")
+	flags.StringArrayVar(&f.fix, "fix", nil, "a given die, such as A=2,2,4,4,9,9 (repeatable)")
+	flags.Var(&f.reverseAt, "reverse-at", "every arc flips when each side adds this many rolls")
+}
+
+// question returns what the flags say, not yet normalised.
+func (f *questionFlags) question(ctx context.Context, cmd *cobra.Command) (dice.Question, error) {
+	q := dice.Question{
+		Rule: dice.Rule(f.rule), NoTies: dice.TieScope(f.noTies), AllDifferent: f.allDifferent,
+		Balanced: f.balanced, Repeat: int(f.repeat), EqualSums: f.equalSums, ReverseAt: int(f.reverseAt),
+	}
+	readers := []struct {
+		flag string
+		read func() error
+	}{
+		{"graph", func() (err error) { q.Graph, err = readGraph(ctx, f.graph); return err }},
+		{"faces", func() (err error) { q.Faces, err = parseFaces(f.faces); return err }},
+		{"values", func() error { values, err := dice.ParseRange(f.values); q.Values = &values; return err }},
+		{"at-least", func() (err error) { q.AtLeast, err = dice.ParseChance(f.atLeast); return err }},
+		{"sum", func() error { q.Sum = new(int(f.sum)); return nil }},
+		{"fix", func() (err error) { q.Fix, err = parseFixed(f.fix); return err }},
+	}
+	for _, r := range readers {
+		if cmd.Flags().Changed(r.flag) {
+			if err := r.read(); err != nil {
+				return q, fmt.Errorf("--%s: %w", r.flag, err)
+			}
+		}
+	}
+	return q, refuseZero(cmd, "repeat", "reverse-at")
+}
+
+// A whole is an integer flag. Unlike the usual one it reads 010 as ten.
+type whole int
+
+func (w *whole) String() string { return strconv.Itoa(int(*w)) }
+func (w *whole) Type() string   { return "int" }
+
+func (w *whole) Set(text string) error {
+	n, err := strconv.Atoi(strings.TrimSpace(textio.Fold(text)))
+	if err != nil {
+		return errors.New("give a whole number of at most 18 digits")
+	}
+	*w = whole(n)
+	return nil
+}
+
+// refuseZero refuses a zero given to flags for which the library takes zero as unset.
+func refuseZero(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "0" {
+			return fmt.Errorf("--%s 0 is out of range; give a positive number, or leave the flag out", name)
+		}
+	}
+	return nil
+}
+
+// readGraph reads a graph from its text or else from the file of that name.
+func readGraph(ctx context.Context, text string) (dice.Graph, error) {
+	graph, err := dice.ParseGraph(text)
+	if err == nil {
+		return graph, nil
+	}
+	if _, missing := os.Stat(text); missing != nil && text != "-" {
+		if !strings.ContainsAny(text, "<>=:,&") {
+			err = fmt.Errorf("%w, or a file that exists", err)
+		}
+		return graph, err
+	}
+	file, err := open(ctx, text)
+	if err != nil {
+		return graph, err
+	}
+	defer func() { _ = file.Close() }()
+	if graph, err = dice.ReadGraph(file); err != nil {
+		err = fmt.Errorf("%s: %w", text, err)
+	}
+	return graph, err
+}
+
+func parseFaces(text string) ([]int, error) {
+	var faces []int
+	for field := range strings.SplitSeq(textio.Fold(text), ",") {
+		var n whole
+		if n.Set(field) != nil {
+			return nil, fmt.Errorf("%s is not a number of faces; write it like 6 or 4,6,8", textio.Quote(text))
+		}
+		faces = append(faces, int(n))
+	}
+	return faces, nil
+}
+
+func parseFixed(texts []string) (map[string]dice.Die, error) {
+	fixed := map[string]dice.Die{}
+	for _, text := range texts {
+		name, die, err := dice.ParseDie(text)
+		switch {
+		case err != nil:
+			return nil, err
+		case name == "":
+			return nil, fmt.Errorf("%s does not name its die; write it like A=2,2,4,4,9,9", textio.Quote(text))
+		case fixed[name] != nil:
+			return nil, fmt.Errorf("%s is fixed twice; keep one", textio.Quote(name))
+		}
+		fixed[name] = die
+	}
+	return fixed, nil
+}
+
+// A formatFlag is --format, for a command that can write some of the formats.
+type formatFlag struct {
+	name    string
+	allowed []string
+}
+
+// add declares the flag. The first format is the default.
+func (f *formatFlag) add(cmd *cobra.Command, allowed ...string) {
+	f.allowed = allowed
+	cmd.Flags().StringVar(&f.name, "format", "", strings.Join(allowed, ", ")+" (default "+allowed[0]+")")
+}
+
+// choose returns the format that --format and --json ask for.
+func (f *formatFlag) choose(json bool) (string, error) {
+	name := f.name
+	switch {
+	case json && name != "" && name != "json":
+		return "", fmt.Errorf("--json contradicts --format %s; give one of them", name)
+	case json:
+		name = "json"
+	case name == "":
+		name = f.allowed[0]
+	}
+	if !slices.Contains(f.allowed, name) {
+		return "", fmt.Errorf("this command cannot write %s; give --format %s", textio.Quote(name), strings.Join(f.allowed, ", "))
+	}
+	return name, nil
+}

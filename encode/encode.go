@@ -1,0 +1,162 @@
+// Package encode turns a dice question into a pseudo-Boolean formula, and a
+// model of the formula back into dice.
+//
+// Both encodings give each arc a grid of literals, "face i of this die is above
+// face j of that one". The faces of a die are sorted, so the grid is a
+// staircase, and its count is the arc's wins. The order encoding has nothing
+// but such grids and covers all integers at once; the value encoding derives
+// them from the faces' values, written in unary.
+package encode
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/exhaust/exhaust/encode/pb"
+	"github.com/exhaust/exhaust/internal/budget"
+	"github.com/exhaust/exhaust/internal/problem"
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// Version numbers the encoding. Saved proofs are checked against formulas made
+// afresh, so the CNF that a version gives for a question never changes.
+const Version = 1
+
+// bytesPerClause is what a clause costs here, in a solver and in the checker.
+const bytesPerClause = 200
+
+// Options choose a formula for a question.
+type Options struct {
+	// Enumerate makes every set, or without values every order pattern, a
+	// model. Otherwise the formula is only satisfiable if and only if a set exists.
+	Enumerate bool
+	// NoSymmetry keeps the sets that are symmetric to, or dominated by, others.
+	NoSymmetry bool
+	// MaxMemory is the budget in bytes for the formula and its solver; 0 means none.
+	MaxMemory int64
+}
+
+func (o Options) maxClauses() int {
+	if o.MaxMemory <= 0 {
+		return 1 << 30
+	}
+	return int(min(o.MaxMemory/bytesPerClause, 1<<30))
+}
+
+// An Encoding is a formula together with the meaning of its variables.
+type Encoding struct {
+	Formula *pb.Formula
+
+	problem *problem.Problem
+	faces   faces
+	options Options
+}
+
+// faces is what the two encodings differ in.
+type faces interface {
+	// above returns the staircase whose cell i, j says that face i of die a is
+	// above face j of die b. The dice must be joined by an arc.
+	above(a, b int) [][]pb.Lit
+	// startsNoHigher demands that a's lowest face is not above b's.
+	startsNoHigher(a, b int)
+	decode(model []bool) dice.Set
+}
+
+func restate(q dice.Question, o Options) (*problem.Problem, error) {
+	command, restate := dice.Find, problem.ToFind
+	if o.Enumerate {
+		command, restate = dice.List, problem.ToEnumerate
+	}
+	request, err := dice.Request{Command: command, Question: q}.Normalise()
+	if err != nil {
+		return nil, err
+	}
+	return restate(request.Question), nil
+}
+
+// Dice encodes a question.
+func Dice(ctx context.Context, q dice.Question, o Options) (*Encoding, error) {
+	p, err := restate(q, o)
+	if err != nil {
+		return nil, err
+	}
+	e := &Encoding{problem: p, options: o}
+	if p.Impossible != "" {
+		e.Formula, err = pb.Build(ctx, o.maxClauses(), func(f *pb.Formula) { f.Clause() })
+		return e, err
+	}
+	clauses := estimate(p, o)
+	if err := budget.Check(fmt.Sprintf("a formula of about %.1e clauses", clauses), clauses*bytesPerClause,
+		int64(o.maxClauses())*bytesPerClause, "try fewer dice, faces or values"); err != nil {
+		return nil, err
+	}
+	if err := checkRolls(p); err != nil {
+		return nil, err
+	}
+	var levels []problem.Level
+	if !o.NoSymmetry {
+		group, err := p.Symmetry(ctx)
+		if err != nil {
+			return nil, err
+		}
+		levels = group.Levels()
+	}
+	e.Formula, err = pb.Build(ctx, o.maxClauses(), func(f *pb.Formula) {
+		if usesOrder(p, o) {
+			e.faces = newOrder(f, p, levels, !o.NoSymmetry)
+		} else {
+			e.faces = newValues(f, p, candidates(p, o))
+		}
+		demandWins(f, p, e.faces)
+		// Some symmetry moves the die that starts lowest in an orbit to the
+		// orbit's first place, without moving the dice of earlier levels.
+		for _, level := range levels {
+			for _, other := range level.Orbit[1:] {
+				e.faces.startsNoHigher(level.Die, other)
+			}
+		}
+	})
+	return e, err
+}
+
+func usesOrder(p *problem.Problem, o Options) bool { return !o.Enumerate && p.Roomy() }
+
+// CNF lowers the formula to clauses.
+func (e *Encoding) CNF(ctx context.Context) (*pb.CNF, error) {
+	return e.Formula.Lower(ctx, e.options.maxClauses())
+}
+
+// Decode returns the set that a model of the formula stands for. The model is
+// indexed by variable.
+func (e *Encoding) Decode(model []bool) dice.Set { return e.problem.Expand(e.faces.decode(model)) }
+
+// Exclude returns the clause that rules out a model's set and no other. The
+// encoding must have been made with Enumerate.
+func (e *Encoding) Exclude(model []bool) []pb.Lit { return e.faces.(*values).exclude(model) }
+
+// Splits returns at most n variables that divide the search fairly evenly.
+func (e *Encoding) Splits(n int) []pb.Lit {
+	var splits []pb.Lit
+	add := func(grid [][]pb.Lit, quarter int) {
+		if len(grid[0]) == 0 {
+			return
+		}
+		l := grid[len(grid)*quarter/4][len(grid[0])*quarter/4]
+		if x := max(l, -l); x != pb.True && len(splits) < n && !slices.Contains(splits, x) {
+			splits = append(splits, x)
+		}
+	}
+	for _, quarter := range []int{2, 1, 3} {
+		if v, ok := e.faces.(*values); ok {
+			for die := range v.dice {
+				add(v.grid(die), quarter)
+			}
+			continue
+		}
+		for _, arc := range e.problem.Arcs {
+			add(e.faces.above(arc.From, arc.To), quarter)
+		}
+	}
+	return splits
+}

@@ -1,0 +1,83 @@
+package encode
+
+import (
+	"slices"
+
+	"github.com/exhaust/exhaust/internal/problem"
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// Clauses returns roughly how many clauses the CNF of a question has, without
+// building it.
+func Clauses(q dice.Question, o Options) (float64, error) {
+	p, err := restate(q, o)
+	if err != nil || p.Impossible != "" {
+		return 2, err
+	}
+	return estimate(p, o), nil
+}
+
+func estimate(p *problem.Problem, o Options) float64 {
+	grids := 1.0 // for each arc
+	if p.TiesCanHelp() {
+		grids = 2
+	}
+	clauses := 0.0
+	for _, arc := range p.Arcs {
+		counts := 1.0
+		if arc.Even || arc.Lead || p.Balanced {
+			counts = 4
+		}
+		clauses += counts * counting(float64(p.Pairs(arc)))
+	}
+	n, faces := float64(len(p.Faces)), float64(p.TotalFaces())/float64(len(p.Faces))
+	if usesOrder(p, o) {
+		return clauses + triangles(p)*faces*faces*faces*(4*grids-2) + float64(len(p.Arcs))*faces*faces*grids*4
+	}
+	width := 0.0
+	for _, run := range candidates(p, o) {
+		width += float64(run.High - run.Low + 1)
+	}
+	clauses += 4*n*faces*width + float64(len(p.Arcs))*grids*faces*faces*2*width
+	if p.Ties >= problem.NoTies {
+		clauses += n * n * width / 2
+	}
+	if p.EqualSums || p.Sum != nil {
+		clauses += 3 * n * counting(faces*width)
+	}
+	if rolls := float64(p.ReverseAt); rolls > 0 {
+		outcomes := 1.0
+		for i := 1.0; i <= rolls; i++ {
+			outcomes *= (float64(slices.Max(p.Faces)) + i - 1) / i
+		}
+		clauses += 2*n*outcomes*rolls*width*width + float64(len(p.Arcs))*2*outcomes*outcomes*(rolls*width+14*rolls)
+	}
+	return clauses
+}
+
+// counting returns the clauses that bound the count of a staircase.
+func counting(cells float64) float64 {
+	if cells > 1024 {
+		return 16 * cells
+	}
+	return cells * (cells/4 + 2)
+}
+
+// triangles returns the number of triples of dice that the order encoding joins.
+func triangles(p *problem.Problem) float64 {
+	n, sum := len(p.Faces), 0.0
+	if 4*len(p.Arcs) > n*n { // the chords would fill in nearly all the rest
+		return float64(n * (n - 1) * (n - 2) / 6)
+	}
+	joined := comparisons(p, nil)
+	for a := range n {
+		for b := range a {
+			for c := 0; c < b && joined[a][b]; c++ {
+				if joined[a][c] && joined[b][c] {
+					sum++
+				}
+			}
+		}
+	}
+	return sum
+}

@@ -1,0 +1,82 @@
+package encode
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/exhaust/exhaust/encode/pb"
+	"github.com/exhaust/exhaust/internal/problem"
+)
+
+// An outcome is a multiset of faces: its total, and the orders it can be rolled in.
+type outcome struct {
+	total number
+	ways  int
+}
+
+// checkRolls refuses weights that would not fit in an inequality.
+func checkRolls(p *problem.Problem) error {
+	if math.Pow(float64(slices.Max(p.Faces)), float64(2*p.ReverseAt)) > 1<<59 {
+		return errors.New("the rolls have too many outcomes to encode; lower --reverse-at or --faces")
+	}
+	return nil
+}
+
+func (v *values) outcomes(die []number) []outcome {
+	var all []outcome
+	// extend adds faces from last on to a multiset that holds face last run times.
+	var extend func(o outcome, rolls, last, run int)
+	extend = func(o outcome, rolls, last, run int) {
+		if rolls == v.p.ReverseAt {
+			all = append(all, o)
+			return
+		}
+		for i := last; i < len(die); i, run = i+1, 0 {
+			next := outcome{die[i], o.ways * (rolls + 1) / (run + 1)}
+			if rolls > 0 {
+				next.total = add(v.f, o.total, die[i])
+			}
+			extend(next, rolls+1, i, run+1)
+		}
+	}
+	extend(outcome{ways: 1}, 0, 0, 0)
+	return all
+}
+
+// demandReversal makes every arc flip when each side adds several rolls.
+func (v *values) demandReversal() {
+	if v.p.ReverseAt == 0 {
+		return
+	}
+	rolled := make([][]outcome, len(v.dice))
+	for d, die := range v.dice {
+		rolled[d] = v.outcomes(die)
+	}
+	// wins returns the outcome pairs that a wins, each with the given sign.
+	wins := func(a, b, sign int) (terms []pb.Term, pairs int) {
+		for _, x := range rolled[a] {
+			for _, y := range rolled[b] {
+				higher := v.f.Var()
+				exceeds(v.f, higher, x.total, y.total, 1)
+				exceeds(v.f, -higher, y.total, x.total, 0)
+				terms = append(terms, times(sign*x.ways*y.ways, pb.NewCount([]pb.Lit{higher})))
+				pairs += x.ways * y.ways
+			}
+		}
+		return terms, pairs
+	}
+	for _, arc := range v.p.Arcs {
+		won, pairs := wins(arc.To, arc.From, 1)
+		if !arc.Even && !v.p.Plurality {
+			v.f.AtLeast(pairs/2+1, won...)
+			continue
+		}
+		lost, _ := wins(arc.From, arc.To, -1)
+		if arc.Even {
+			v.f.Exactly(0, append(won, lost...)...)
+		} else {
+			v.f.AtLeast(1, append(won, lost...)...)
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package encode
+
+import (
+	"github.com/exhaust/exhaust/encode/pb"
+	"github.com/exhaust/exhaust/internal/problem"
+)
+
+func times(weight int, c *pb.Count) pb.Term { return pb.Term{Weight: weight, Count: c} }
+
+// demandWins states what each arc demands of its wins and losses.
+func demandWins(f *pb.Formula, p *problem.Problem, faces faces) {
+	var strict []*pb.Count
+	var pairs []int
+	for _, arc := range p.Arcs {
+		wins := pb.NewCount(faces.above(arc.From, arc.To)...)
+		losses := func() pb.Term { return times(-1, pb.NewCount(faces.above(arc.To, arc.From)...)) }
+		if arc.Even {
+			f.Exactly(0, times(1, wins), losses())
+			continue
+		}
+		f.AtLeast(arc.Need, times(1, wins))
+		if arc.Lead {
+			f.AtLeast(1, times(1, wins), losses())
+		}
+		strict, pairs = append(strict, wins), append(pairs, p.Pairs(arc))
+	}
+	if p.Balanced {
+		sameRatio(f, strict, pairs, 1)
+	}
+}
+
+// sameRatio demands that counts[i]/sizes[i], which is at most most, is the same
+// for every i. That fraction's denominator divides every size, so it is t/g for
+// a whole number t and the sizes' greatest common divisor g.
+func sameRatio(f *pb.Formula, counts []*pb.Count, sizes []int, most int) {
+	if len(counts) < 2 {
+		return
+	}
+	g := 0
+	for _, size := range sizes {
+		for size != 0 {
+			g, size = size, g%size
+		}
+	}
+	t := pb.NewCount(newNumber(f, g*most))
+	for i, count := range counts {
+		f.Exactly(0, times(1, count), times(-sizes[i]/g, t))
+	}
+}
+
+// newGrid returns a grid of new variables, with the clauses of a staircase.
+func newGrid(f *pb.Formula, rows, columns int) [][]pb.Lit {
+	grid := make([][]pb.Lit, rows)
+	for i := range grid {
+		grid[i] = newNumber(f, columns)
+		if i > 0 {
+			for j := range columns {
+				f.Clause(-grid[i-1][j], grid[i][j])
+			}
+		}
+	}
+	return grid
+}
+
+// opposite returns b-above-a from a-above-b, for dice that cannot tie.
+func opposite(grid [][]pb.Lit) [][]pb.Lit {
+	turned := make([][]pb.Lit, len(grid[0]))
+	for j := range turned {
+		turned[j] = make([]pb.Lit, len(grid))
+		for i, row := range grid {
+			turned[j][i] = -row[j]
+		}
+	}
+	return turned
+}
