@@ -1,0 +1,167 @@
+package sat
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/gob"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/exhaust/exhaust/enumerate"
+)
+
+const (
+	idleLife  = 2 * time.Second        // of a worker without a session
+	exitGrace = 500 * time.Millisecond // for a worker to clean up before it is killed
+)
+
+// A worker is the parent's end of a worker process.
+type worker struct {
+	cmd      *exec.Cmd
+	stdin    io.WriteCloser
+	stdout   *bufio.Reader
+	stderr   head
+	requests *gob.Encoder
+	replies  *gob.Decoder // nil until the greeting is read
+	stop     func()       // ends the process and waits for it
+	spent    bool
+	idle     *time.Timer
+}
+
+var pool struct {
+	sync.Mutex
+	idle []*worker
+}
+
+func takeWorker() (*worker, error) {
+	pool.Lock()
+	if n := len(pool.idle) - 1; n >= 0 {
+		w := pool.idle[n]
+		pool.idle = pool.idle[:n]
+		pool.Unlock()
+		w.idle.Stop()
+		return w, nil
+	}
+	pool.Unlock()
+	w, err := startWorker()
+	if err != nil {
+		return nil, fmt.Errorf("%w: cannot start a solver process: %w", enumerate.ErrFault, err)
+	}
+	return w, nil
+}
+
+func startWorker() (*worker, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	w := &worker{cmd: exec.Command(self)}
+	w.cmd.Env = append(os.Environ(), marker+"=1")
+	w.cmd.Stderr, w.cmd.WaitDelay = &w.stderr, exitGrace
+	detach(w.cmd)
+	if w.stdin, err = w.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	stdout, err := w.cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	w.stdout, w.requests = bufio.NewReader(stdout), gob.NewEncoder(w.stdin)
+	w.stop = sync.OnceFunc(func() {
+		_ = w.stdin.Close()
+		kill := time.AfterFunc(exitGrace, func() { _ = w.cmd.Process.Kill() })
+		defer kill.Stop()
+		_ = w.cmd.Wait() // how it ended is read from ProcessState, if it matters
+	})
+	return w, w.cmd.Start()
+}
+
+// ask sends a request and waits for the reply. After an error the worker is gone.
+func (w *worker) ask(ctx context.Context, r request) (reply, error) {
+	cancel := context.AfterFunc(ctx, w.stop)
+	answer, err := w.exchange(r)
+	if cancel() && err == nil && answer.Failure == nil {
+		return answer, nil
+	}
+	w.spent = true
+	w.stop()
+	switch {
+	case ctx.Err() != nil:
+		return reply{}, ctx.Err()
+	case err == nil:
+		return reply{}, answer.Failure.err()
+	}
+	return reply{}, fmt.Errorf("%w: a solver process ended early (%v)%s", enumerate.ErrFault, w.cmd.ProcessState, w.stderr.firstLine())
+}
+
+func (w *worker) exchange(r request) (answer reply, err error) {
+	// Packages that start before ours may have printed something.
+	for w.replies == nil {
+		line, err := w.stdout.ReadString('\n')
+		if err != nil {
+			return answer, err
+		}
+		if strings.HasSuffix(line, greeting) {
+			w.replies = gob.NewDecoder(w.stdout)
+		}
+	}
+	if err = w.requests.Encode(r); err == nil {
+		err = w.replies.Decode(&answer)
+	}
+	return answer, err
+}
+
+// release returns the worker to the pool, where it waits a while for another session.
+func (w *worker) release() {
+	if w.spent || w.requests.Encode(request{End: true}) != nil {
+		w.stop()
+		return
+	}
+	pool.Lock()
+	defer pool.Unlock()
+	pool.idle = append(pool.idle, w)
+	w.idle = time.AfterFunc(idleLife, func() {
+		pool.Lock()
+		defer pool.Unlock()
+		if i := slices.Index(pool.idle, w); i >= 0 {
+			pool.idle = slices.Delete(pool.idle, i, i+1)
+			w.stop()
+		}
+	})
+}
+
+// StopIdle ends the workers that have no session, and waits for them.
+func StopIdle() {
+	pool.Lock()
+	defer pool.Unlock()
+	var stopping sync.WaitGroup
+	for _, w := range pool.idle {
+		stopping.Go(w.stop)
+	}
+	pool.idle = nil
+	stopping.Wait()
+}
+
+// head keeps the start of what is written to it.
+type head struct{ text []byte }
+
+func (h *head) Write(p []byte) (int, error) {
+	h.text = append(h.text, p[:min(len(p), 300-len(h.text))]...)
+	return len(p), nil
+}
+
+// firstLine returns the first line after a colon, or nothing if there is none.
+func (h *head) firstLine() string {
+	line, _, _ := bytes.Cut(bytes.TrimSpace(h.text), []byte("\n"))
+	if len(line) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(": %q", line)
+}

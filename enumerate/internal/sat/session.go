@@ -1,0 +1,140 @@
+// Package sat solves CNF formulas and believes no solver: it checks every model
+// against the clauses and, unless told not to, every refutation.
+//
+// Solvers run in worker processes. gophersat cannot be stopped, and two of its
+// solvers in one process share a buffer and give wrong answers; a process can be
+// ended and shares nothing. A worker is the running program itself, started
+// again with a marker in its environment, so a program that imports the library
+// needs no other file. A worker also minds an outside solver, and takes it down
+// when its own parent goes away.
+package sat
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/exhaust/exhaust/encode/pb"
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/verify/proof"
+)
+
+// ErrGaveUp is returned when Options.Conflicts were not enough.
+var ErrGaveUp = errors.New("the solver reached its limit on conflicts")
+
+// Options say how to solve.
+type Options struct {
+	// Program is the path of an outside solver; empty means gophersat.
+	Program string
+	// Prove asks for a refutation, and Check has it checked.
+	Prove, Check bool
+	// Conflicts, if set, bounds the work of gophersat.
+	Conflicts int
+	MaxMemory int64
+}
+
+// A Session solves one formula, to which clauses may be added.
+type Session struct {
+	options Options
+	cnf     pb.CNF
+	sent    int // literals that the worker has
+	worker  *worker
+	last    reply
+}
+
+// Open starts a session on a formula, which it does not change.
+func Open(cnf *pb.CNF, o Options) *Session {
+	o.Prove = o.Prove || o.Check
+	return &Session{options: o, cnf: pb.CNF{Vars: cnf.Vars, Lits: slices.Clip(cnf.Lits)}}
+}
+
+// Add adds a clause over distinct variables of the formula.
+func (s *Session) Add(clause ...pb.Lit) {
+	s.cnf.Lits = append(append(s.cnf.Lits, clause...), 0)
+}
+
+// Solve returns a model, indexed by variable, or nil if there is none.
+func (s *Session) Solve(ctx context.Context) ([]bool, error) {
+	r := request{Lits: s.cnf.Lits[s.sent:]}
+	var err error
+	if s.worker == nil {
+		if s.worker, err = takeWorker(); err != nil {
+			return nil, err
+		}
+		r.Start = &start{s.cnf.Vars, s.options}
+	}
+	s.sent = len(s.cnf.Lits)
+	if s.last, err = s.worker.ask(ctx, r); err != nil {
+		return nil, err
+	}
+	if s.last.Satisfiable {
+		return s.last.Model, s.checkModel()
+	}
+	if s.options.Check {
+		err = s.checkRefutation(ctx)
+	}
+	return nil, err
+}
+
+func (s *Session) fault(what string) error {
+	name := s.options.Program
+	if name == "" {
+		name = "gophersat"
+	}
+	return fmt.Errorf("%w: the solver %s %s", enumerate.ErrFault, name, what)
+}
+
+func (s *Session) checkModel() error {
+	if len(s.last.Model) != s.cnf.Vars+1 {
+		return s.fault("gave a model of the wrong size")
+	}
+	satisfied := false
+	for _, l := range s.cnf.Lits {
+		if l == 0 && !satisfied {
+			return s.fault("gave a model that does not satisfy the formula")
+		}
+		satisfied = l != 0 && (satisfied || l.Holds(s.last.Model))
+	}
+	return nil
+}
+
+func (s *Session) checkRefutation(ctx context.Context) error {
+	refutation, format, err := s.Refutation()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = refutation.Close() }()
+	var formula bytes.Buffer
+	if err := s.cnf.WriteDIMACS(&formula); err != nil {
+		return err
+	}
+	err = proof.Check(ctx, &formula, refutation, format, s.options.MaxMemory)
+	if errors.Is(err, proof.ErrRejected) {
+		return s.fault(fmt.Sprintf("called the formula unsatisfiable, but its proof fails: %v", err))
+	}
+	return err
+}
+
+// Refutation opens the proof, after Solve has found no model under Options.Prove.
+func (s *Session) Refutation() (io.ReadCloser, proof.Format, error) {
+	if s.last.ProofFile == "" {
+		return io.NopCloser(bytes.NewReader(s.last.Proof)), s.last.Format, nil
+	}
+	file, err := os.Open(s.last.ProofFile)
+	if err != nil {
+		return nil, "", s.fault("called the formula unsatisfiable but wrote no proof")
+	}
+	return file, s.last.Format, nil
+}
+
+// Close ends the session.
+func (s *Session) Close() {
+	if s.worker != nil {
+		s.worker.release()
+		s.worker = nil
+	}
+}
