@@ -29,7 +29,12 @@ type change struct {
 	trail  uint32 // the length of the trail before the step
 }
 
-var coolEvery, coolAge lit = 256, 1024
+// Every coolEvery lemmas, the clauses that none of the last coolAge has used
+// turn cold.
+const (
+	coolEvery = 256
+	coolAge   = 8192
+)
 
 func newDRAT(m *meter, n *names, all bool) *drat {
 	return &drat{propagator: propagator{meter: m, store: newStore()}, names: n, all: all}
@@ -93,7 +98,8 @@ func (d *drat) add(clause []lit) (ref, error) {
 // Keeping a clause is sound because RAT lemmas are then checked against it too.
 func (d *drat) remove(clause []lit) error {
 	c, err := d.take(d.meter, clause, d.names.literals())
-	if c == 0 || slices.ContainsFunc(clause, func(l lit) bool { return d.value[l] > 0 && d.cause[l.variable()].reason == c }) {
+	forces := func(l lit) bool { return d.value[l] > 0 && d.cause[l.variable()].reason == c }
+	if c == 0 || slices.ContainsFunc(clause, forces) {
 		return err
 	}
 	d.detach(c)
@@ -198,9 +204,7 @@ func (d *drat) trace(c ref) {
 func (d *drat) heat(c ref) {
 	d.words[c+usedWord] = d.clock
 	if !d.is(c, hot) {
-		d.unwatch(c)
-		d.set(c, hot)
-		d.watch(c)
+		d.flip(c)
 		d.warm = append(d.warm, c)
 	}
 }
@@ -212,9 +216,7 @@ func (d *drat) cool() {
 		case !d.is(c, present):
 			d.unset(c, hot)
 		case d.clock-d.words[c+usedWord] > coolAge:
-			d.unwatch(c)
-			d.unset(c, hot)
-			d.watch(c)
+			d.flip(c)
 		}
 		return !d.is(c, hot)
 	})

@@ -2,6 +2,7 @@ package proof
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/exhaust/exhaust/internal/budget"
 )
@@ -41,18 +42,27 @@ func (m *meter) reserve(bytes int64) error {
 	if m.used += bytes; m.used <= m.limit {
 		return nil
 	}
-	return budget.Check("checking the proof this far", float64(m.used), m.limit, "use an outside checker")
+	return fmt.Errorf("%w: checking the proof needs more memory than the budget of %s; use an outside checker, or raise --max-memory",
+		budget.ErrTooLarge, budget.Size(float64(m.limit)))
 }
 
 func (m *meter) release(bytes int64) { m.used -= bytes }
 
 // poll returns the context's error, if enough work has been done to look again.
+// Having returned it once, it always does.
 func (m *meter) poll() error {
 	if m.work-m.polled < pollEvery {
 		return nil
 	}
-	m.polled = m.work
-	return m.ctx.Err()
+	return m.look()
+}
+
+func (m *meter) look() error {
+	err := m.ctx.Err()
+	if err == nil {
+		m.polled = m.work
+	}
+	return err
 }
 
 func clauseSize(literals int) int64 { return clauseBytes + literalBytes*int64(literals) }

@@ -22,6 +22,7 @@
 package proof
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,8 @@ const (
 // valid refutation, a malformed proof included. It says nothing of whether the
 // formula has a model.
 var ErrRejected = errors.New("proof rejected")
+
+var errUnfinished = fmt.Errorf("%w: it ends without adding the empty clause, so it may have been cut short", ErrRejected)
 
 // Check returns nil only if proof shows that formula, which is DIMACS text, has
 // no model. The proof must add the empty clause, even if the formula holds one.
@@ -115,7 +118,7 @@ func check(m *meter, formula, proof io.Reader, format Format, all bool) error {
 		return c.apply(s)
 	})
 	if err == nil && !refuted {
-		return fmt.Errorf("%w: it ends without adding the empty clause, so it may have been cut short", ErrRejected)
+		return cmp.Or(m.ctx.Err(), errUnfinished)
 	}
 	return err
 }

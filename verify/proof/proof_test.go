@@ -117,6 +117,21 @@ func TestLongFirstDeletion(t *testing.T) {
 	}
 }
 
+// One propagation runs down this chain and falsifies the long clause a literal
+// at a time. That must not cost the square of its length.
+func TestLongChain(t *testing.T) {
+	const n = 50_000
+	f := cnf{{}}
+	for v := 1; v < n; v++ {
+		f[0] = append(f[0], -v)
+		f = append(f, []int{-v, v + 1})
+	}
+	f = append(f, []int{1, n + 1}, []int{1, -n - 1})
+	if _, all := verdicts(t, f.dimacs(), []byte("-1 0\n0\n"), DRAT); !all {
+		t.Error("rejected")
+	}
+}
+
 func TestBadFormula(t *testing.T) {
 	for formula, want := range map[string]string{
 		"":                          "line 1: expected the header",

@@ -1,7 +1,5 @@
 package proof
 
-import "slices"
-
 // A propagator finds the literals that the clauses present force, with two
 // watched literals to a clause.
 //
@@ -17,6 +15,7 @@ type propagator struct {
 	trail   []lit        // the true literals, oldest first
 	watches [2][][]watch // by tier and literal
 	head    [2]int       // by tier, how much of the trail has been propagated
+	fetched lit          // written only so that the loads in sift are not optimised away
 }
 
 // The tiers.
@@ -118,14 +117,25 @@ func (p *propagator) unwatch(c ref) {
 			i--
 		}
 		p.work += int64(len(list) - i)
-		lists[l] = slices.Delete(list, i, i+1)
+		list[i] = list[len(list)-1]
+		lists[l] = list[:len(list)-1]
+	}
+}
+
+// flip moves a clause that is present to the other tier. That only saves time,
+// so it is skipped once the context has ended.
+func (p *propagator) flip(c ref) {
+	if p.poll() == nil {
+		p.unwatch(c)
+		p.words[c+flagsWord] ^= hot
+		p.watch(c)
 	}
 }
 
 // propagate assigns forced literals until it finds a falsified clause, which it
-// returns, or there are none left.
+// returns, or there are none left. It gives up if the context ends.
 func (p *propagator) propagate() (conflict ref) {
-	for conflict == 0 {
+	for conflict == 0 && p.poll() == nil {
 		tier := hotTier
 		if p.head[tier] == len(p.trail) {
 			if tier = coldTier; p.head[tier] == len(p.trail) {
@@ -139,23 +149,31 @@ func (p *propagator) propagate() (conflict ref) {
 }
 
 // visit goes through the clauses that watch a literal which has become false.
-// Each is satisfied, finds another watch, forces its first literal or is the
+// Each is satisfied, finds another watch, forces its other watch or is the
 // conflict.
 func (p *propagator) visit(lists [][]watch, falsified lit) (conflict ref) {
 	list, value := lists[falsified], p.value
 	p.work += int64(len(list)) + 1
-	kept := 0
+	kept := p.sift(list)
 watches:
-	for i, w := range list {
-		if value[w.blocker] <= 0 && w.clause&pair == 0 {
+	for i := kept; i < len(list); i++ {
+		w := list[i]
+		if w.clause&pair == 0 {
 			lits := p.lits(w.clause)
 			w.blocker = lits[0] ^ lits[1] ^ falsified
 			if value[w.blocker] <= 0 {
-				for k := 2; k < len(lits); k++ {
-					if l := lits[k]; value[l] >= 0 {
-						lits[0], lits[1], lits[k] = w.blocker, l, falsified
+				// Starting where the last search ended keeps a long clause from
+				// being read once for each of its literals.
+				rest, resume := lits[2:], &p.words[w.clause+resumeWord]
+				k := int(*resume)
+				for range rest {
+					if l := rest[k]; value[l] >= 0 {
+						lits[0], lits[1], rest[k], *resume = w.blocker, l, falsified, lit(k)
 						lists[l] = append(lists[l], w)
 						continue watches
+					}
+					if k++; k == len(rest) {
+						k = 0
 					}
 				}
 			}
@@ -172,4 +190,21 @@ watches:
 	}
 	lists[falsified] = list[:kept]
 	return conflict
+}
+
+// sift moves to the front the watches whose blocker is true, counts them, and
+// draws the clauses of the others into the cache. Neither loop branches on what
+// it loads, so the processor waits for many loads at once.
+func (p *propagator) sift(list []watch) (blocked int) {
+	value := p.value
+	for i, w := range list {
+		list[i], list[blocked] = list[blocked], w
+		blocked += int(value[w.blocker]+1) >> 1
+	}
+	var sum lit
+	for _, w := range list[blocked:] {
+		sum += p.words[w.clause&^ref(int32(w.clause)>>31)] // word 0 for a pair
+	}
+	p.fetched = sum
+	return blocked
 }

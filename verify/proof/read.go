@@ -2,7 +2,6 @@ package proof
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -28,17 +27,16 @@ func (r *reader) clause() (err error) {
 	return err
 }
 
-// explain chooses the error to report for a stream. A failed Read comes first,
-// since it makes good input look cut short.
+// explain chooses the error to report for a stream. The context's comes first,
+// and then a failed Read, since either can make good input look bad.
 func (r *reader) explain(what string, err error) error {
-	failure := r.failure()
-	switch {
-	case failure == nil:
-		return err
-	case errors.Is(failure, r.ctx.Err()):
+	if r.err != nil && r.err != io.EOF { //nolint:errorlint // a wrapped EOF is a failed Read
+		err = fmt.Errorf("reading the %s: %w", what, r.err)
+	}
+	if err != nil && r.ctx.Err() != nil {
 		return r.ctx.Err()
 	}
-	return fmt.Errorf("reading the %s: %w", what, failure)
+	return err
 }
 
 // formula reads DIMACS text and passes each clause to add.

@@ -71,14 +71,6 @@ func (s *scanner) fill(n int) {
 	}
 }
 
-// failure returns the error that stopped the stream before its end, if any.
-func (s *scanner) failure() error {
-	if s.err == io.EOF { //nolint:errorlint // a wrapped EOF is a failed Read
-		return nil
-	}
-	return s.err
-}
-
 func isSpace(b byte) bool { return b == ' ' || '\t' <= b && b <= '\r' }
 
 // next moves past white space and comments, in text, and returns the unread
@@ -89,6 +81,7 @@ func (s *scanner) next() []byte {
 		switch {
 		case len(rest) == 0 || s.binary:
 			return rest
+		case rest[0] == ' ':
 		case rest[0] == '\n':
 			s.line++
 			comment = false

@@ -9,8 +9,9 @@ type ref uint32
 const (
 	sizeWord = iota
 	flagsWord
-	usedWord  // the clock when it last took part in a conflict
-	chainWord // the next clause with the same hash
+	usedWord   // the clock when it last took part in a conflict
+	resumeWord // where the last search for a watch ended, after the two watches
+	chainWord  // the next clause with the same hash
 	headerWords
 )
 
