@@ -1,0 +1,163 @@
+package positions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/positions/internal/dp"
+	"github.com/exhaust/exhaust/enumerate/positions/internal/formula"
+	"github.com/exhaust/exhaust/internal/budget"
+	"github.com/exhaust/exhaust/puzzle/game"
+	"github.com/exhaust/exhaust/results"
+)
+
+const (
+	maxBoard        = 1_000_000 // of Wythoff's game; that of wythoff:A is A times smaller
+	minBoard        = 2_000
+	maxCrosscheck   = 1 << 43 // the Zeckendorf digits of larger numbers do not fit a word
+	shownMismatches = 5
+)
+
+// A pairFormula returns losing pair k of a Wythoff game.
+type pairFormula func(k int64) (x, y int64)
+
+// floatPair is the formula that most programs use. It is here to be caught out.
+func floatPair(k int64) (x, y int64) {
+	x = int64(math.Floor(float64(k) * math.Phi))
+	return x, x + k
+}
+
+// Crosscheck compares the closed form of a game with the DP, on the positions
+// with no pile above q.Upto. For the Wythoff games the DP covers a stated board
+// and a linear sieve goes on from there; two theorems about the pairs are tested too.
+func Crosscheck(ctx context.Context, q game.Question, o enumerate.Options) (results.GameCrosscheck, error) {
+	t, err := newTask(game.Crosscheck, q, o)
+	if err != nil {
+		return results.GameCrosscheck{}, err
+	}
+	t.Engine = engineDP + "+" + engineFormula
+	form := formula.For(t.game)
+	_, wythoff := form.(*formula.Wythoff)
+	switch {
+	case form == nil:
+		return results.GameCrosscheck{}, errors.New("this game has no closed form to check; give wythoff, wythoff:A, nim or bash:K without added moves")
+	case q.Formula == "float64" && (t.Question.Game != "wythoff" || q.Misere):
+		return results.GameCrosscheck{}, errors.New("the float64 formula is only for Wythoff's game in normal play; leave --formula out")
+	case q.Upto.Cmp(big.NewInt(maxCrosscheck)) > 0:
+		return results.GameCrosscheck{}, fmt.Errorf("%w: a crosscheck reaches piles of at most %d; try a smaller --upto", enumerate.ErrTooLarge, int64(maxCrosscheck))
+	case q.Formula == "float64":
+		return t.crosscheckPairs(ctx, func() pairFormula { return floatPair })
+	case wythoff:
+		return t.crosscheckPairs(ctx, func() pairFormula { return formula.For(t.game).(*formula.Wythoff).Pair })
+	}
+	return t.runChecks(ctx, func(ctx context.Context) (results.GameCheck, error) {
+		return t.checkBoard(ctx, q.Upto.Int64(), form.Cursor(q.Upto.Int64()))
+	})
+}
+
+// crosscheckPairs tests a formula for a Wythoff game. Each check gets its own copy.
+func (t task) crosscheckPairs(ctx context.Context, newFormula func() pairFormula) (results.GameCrosscheck, error) {
+	upto := t.Question.Upto.Int64()
+	if err := budget.Check("the sieve", float64(upto)/8, t.options.MaxMemory, "try a smaller --upto"); err != nil {
+		return results.GameCrosscheck{}, err
+	}
+	band := upto + 1 // any wider band allows the same moves on this board
+	if t.game.Band.Cmp(big.NewInt(band)) < 0 {
+		band = t.game.Band.Int64()
+	}
+	checks := []check{func(ctx context.Context) (results.GameCheck, error) {
+		board, pair, k := min(upto, max(minBoard, maxBoard/band)), newFormula(), int64(0)
+		return t.checkBoard(ctx, board, func() []int64 {
+			x, y := pair(k)
+			if k++; y > board || k > board+1 {
+				return nil
+			}
+			return []int64{x, y}
+		})
+	}, func(ctx context.Context) (results.GameCheck, error) {
+		return t.checkSieve(ctx, upto, band, newFormula())
+	}}
+	if !t.game.Misere {
+		checks = append(checks, func(ctx context.Context) (results.GameCheck, error) { return t.checkPartition(ctx, upto, newFormula()) })
+	}
+	if !t.game.Misere && t.Question.Game == "wythoff" {
+		checks = append(checks, func(ctx context.Context) (results.GameCheck, error) {
+			return t.checkZeckendorf(ctx, upto, newFormula())
+		})
+	}
+	return t.runChecks(ctx, checks...)
+}
+
+type check func(context.Context) (results.GameCheck, error)
+
+func (t task) runChecks(ctx context.Context, checks ...check) (results.GameCrosscheck, error) {
+	done := make([]results.GameCheck, len(checks))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(t.options.Jobs)
+	for i, run := range checks {
+		group.Go(func() (err error) {
+			done[i], err = run(ctx)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return results.GameCrosscheck{GameHeader: t.GameHeader}, err
+	}
+	return results.GameCrosscheck{GameHeader: t.found(), Checks: done}, nil
+}
+
+func newCheck(name, method string, upto int64) results.GameCheck {
+	return results.GameCheck{Name: name, Method: method, Upto: upto, First: []string{}}
+}
+
+// mismatch counts a mismatch, and describes it if it is among the first.
+func mismatch(c *results.GameCheck, describe func() string) {
+	if c.Mismatches++; c.Mismatches <= shownMismatches {
+		c.First = append(c.First, describe())
+	}
+}
+
+// checkBoard compares the losing positions that the DP finds with those that next gives.
+func (t task) checkBoard(ctx context.Context, upto int64, next func() []int64) (results.GameCheck, error) {
+	c := newCheck("board", "the formula against the DP, which decides the whole board from the rules", upto)
+	board, err := dp.New(t.game, t.cube(big.NewInt(upto)), t.limits("checking the board", "try a smaller --upto"))
+	if err != nil {
+		return c, err
+	}
+	compare := func(claimed, found []int64) {
+		if !slices.Equal(claimed, found) {
+			mismatch(&c, func() string {
+				return fmt.Sprintf("k = %d: the formula gives %s and the DP %s", c.Compared, describe(claimed), describe(found))
+			})
+		}
+		c.Compared++
+	}
+	p := make([]int64, t.game.Piles)
+	err = board.Losing(ctx, func(cell dp.Cell) bool {
+		if slices.IsSorted(piles(p, cell)) {
+			compare(next(), p)
+		}
+		return true
+	})
+	if err != nil {
+		return c, err
+	}
+	for extra := next(); extra != nil; extra = next() {
+		compare(extra, nil)
+	}
+	return c, nil
+}
+
+func describe(p []int64) string {
+	if p == nil {
+		return "nothing on the board"
+	}
+	return game.At(p...).String()
+}

@@ -1,0 +1,59 @@
+// Package formula holds the closed forms of Wythoff's game, Nim and Bash, in
+// exact integers of any size. It shares no code with package dp.
+package formula
+
+import (
+	"context"
+	"math/big"
+
+	"github.com/exhaust/exhaust/puzzle/game"
+)
+
+// A Form is the closed form of one game. It is not safe for concurrent use.
+type Form interface {
+	// Solve reports whether p loses, and returns the losing positions that its
+	// moves lead to, in no order and perhaps more than once.
+	Solve(ctx context.Context, p game.Position) (loses bool, targets []game.Position, err error)
+	// Nth returns losing position n, counting from 0, if they form one sequence.
+	Nth(n *big.Int) game.Position
+	// Most bounds the number of losing positions with ascending piles, none above upto.
+	Most(upto *big.Int) float64
+	// Cursor returns a function that gives those positions in order, and then
+	// nil. Each overwrites the one before. Upto must not exceed MaxCursor.
+	Cursor(upto int64) func() []int64
+}
+
+// MaxCursor is the largest pile that a cursor reaches.
+const MaxCursor = 1 << 60
+
+// For returns the closed form of g, or nil if none is known.
+func For(g game.Game) Form {
+	switch {
+	case len(g.Rays)+len(g.Leaps) > 0:
+		return nil
+	case g.Band != nil:
+		return newWythoff(g.Band, g.Misere)
+	case g.Most != nil:
+		return newBash(g.Most, g.Misere)
+	}
+	return nim{g.Piles, g.Misere}
+}
+
+func add(x, y *big.Int) *big.Int        { return new(big.Int).Add(x, y) }
+func sub(x, y *big.Int) *big.Int        { return new(big.Int).Sub(x, y) }
+func mul(x, y *big.Int) *big.Int        { return new(big.Int).Mul(x, y) }
+func div(x, y *big.Int) *big.Int        { return new(big.Int).Div(x, y) }
+func plus(x *big.Int, n int64) *big.Int { return add(x, big.NewInt(n)) }
+
+// clamp returns n, or something above MaxCursor if n is.
+func clamp(n *big.Int) int64 {
+	if n.IsInt64() {
+		return min(n.Int64(), MaxCursor+1)
+	}
+	return MaxCursor + 1
+}
+
+func approximate(n *big.Int) float64 {
+	f, _ := n.Float64()
+	return f
+}

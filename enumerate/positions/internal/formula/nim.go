@@ -1,0 +1,97 @@
+package formula
+
+import (
+	"context"
+	"math/big"
+	"slices"
+
+	"github.com/exhaust/exhaust/puzzle/game"
+)
+
+// In Nim, given the other piles, exactly one size of a pile loses: their
+// exclusive or (Bouton). In misère play its last bit is flipped when none of
+// the others is above 1.
+type nim struct {
+	piles  int
+	misere bool
+}
+
+func (g nim) Solve(ctx context.Context, p game.Position) (loses bool, targets []game.Position, err error) {
+	sum, large := new(big.Int), 0
+	for _, pile := range p {
+		if sum.Xor(sum, pile); pile.BitLen() > 1 {
+			large++
+		}
+	}
+	for i, pile := range p {
+		if err := ctx.Err(); err != nil {
+			return false, nil, err
+		}
+		want := new(big.Int).Xor(sum, pile)
+		if g.misere && (large == 0 || large == 1 && pile.BitLen() > 1) {
+			want.SetBit(want, 0, want.Bit(0)^1)
+		}
+		switch want.Cmp(pile) {
+		case 0:
+			return true, nil, nil
+		case -1:
+			to := slices.Clone(p)
+			to[i] = want
+			targets = append(targets, to)
+		}
+	}
+	return false, targets, nil
+}
+
+// Nth is for two piles.
+func (g nim) Nth(n *big.Int) game.Position {
+	switch {
+	case !g.misere:
+		return game.Position{n, n}
+	case n.Sign() == 0:
+		return game.At(0, 1)
+	}
+	return game.Position{plus(n, 1), plus(n, 1)}
+}
+
+// Most counts the ascending choices of all piles but the last.
+func (g nim) Most(upto *big.Int) float64 {
+	most := 1.0
+	for i := 1; i < g.piles; i++ {
+		most *= (approximate(upto) + float64(i)) / float64(i)
+	}
+	return most
+}
+
+func (g nim) Cursor(upto int64) func() []int64 {
+	p, last, started := make([]int64, g.piles), g.piles-1, false
+	advance := func() bool {
+		i := last - 1
+		for i >= 0 && p[i] == upto {
+			i--
+		}
+		if i < 0 {
+			return false
+		}
+		for p[i]++; i+1 < last; i++ {
+			p[i+1] = p[i]
+		}
+		return true
+	}
+	return func() []int64 {
+		for !started || advance() {
+			started = true
+			var sum, largest int64
+			for _, pile := range p[:last] {
+				sum, largest = sum^pile, pile
+			}
+			if g.misere && largest <= 1 {
+				sum ^= 1
+			}
+			if p[last] = sum; largest <= sum && sum <= upto {
+				return p
+			}
+		}
+		return nil
+	}
+}

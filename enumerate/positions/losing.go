@@ -1,0 +1,213 @@
+package positions
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/positions/internal/dp"
+	"github.com/exhaust/exhaust/enumerate/positions/internal/formula"
+	"github.com/exhaust/exhaust/internal/budget"
+	"github.com/exhaust/exhaust/puzzle/game"
+	"github.com/exhaust/exhaust/results"
+)
+
+const (
+	smallPileBytes = 16 // in a list, with room to grow
+	largePileBytes = 96 // besides the digits
+	listMend       = "ask for fewer positions"
+	listWork       = "listing losing positions"
+)
+
+// Losing lists the losing positions with no pile above q.Upto, or the first
+// q.Count of them, or the one numbered q.Nth from 0. They are sorted, and in a
+// symmetric game only those with ascending piles are listed.
+//
+// Count and Nth need the positions to form one endless sequence: a game on one
+// pile without rays, or a symmetric game on two that has the moves of Nim.
+func Losing(ctx context.Context, q game.Question, o enumerate.Options) (results.GameLosing, error) {
+	t, err := newTask(game.Losing, q, o)
+	if err != nil {
+		return results.GameLosing{}, err
+	}
+	l := &lister{task: t}
+	switch g := t.game; {
+	case q.Upto != nil && t.form != nil:
+		err = l.byFormula(ctx, q.Upto, t.form.Most(q.Upto))
+	case q.Upto != nil:
+		err = l.byBoard(ctx, q.Upto)
+	case !dp.Subtraction(g) && !pairsOff(g):
+		err = errors.New("the losing positions of this game do not form one endless sequence by smallest pile, which --count and --nth need; use --upto N")
+	case q.Nth != nil:
+		err = l.sequence(ctx, q.Nth, big.NewInt(1))
+	case q.Count.Sign() > 0:
+		err = l.sequence(ctx, new(big.Int), q.Count)
+	}
+	if err != nil {
+		return results.GameLosing{GameHeader: t.GameHeader}, err
+	}
+	return results.GameLosing{GameHeader: t.found(), Positions: l.list}, nil
+}
+
+// pairsOff reports whether every number is in exactly one losing pair. The
+// moves of Nim allow at most one in a row, and each earlier losing position
+// covers only finitely many of its cells, so there is one.
+func pairsOff(g game.Game) bool {
+	return g.Piles == 2 && g.Symmetric() &&
+		(g.Nim || slices.ContainsFunc(g.Rays, func(m game.Move) bool { return m[0] == 0 && m[1] == 1 }))
+}
+
+type lister struct {
+	task
+	list game.List
+}
+
+// afford refuses a list of this many positions if it would not fit.
+func (l *lister) afford(positions, pileBytes, besides float64) error {
+	return budget.Check("the list of positions", positions*float64(l.game.Piles)*pileBytes+besides, l.options.MaxMemory, listMend)
+}
+
+// byFormula lists the positions with no pile above upto, of which there are at most the given number.
+func (l *lister) byFormula(ctx context.Context, upto *big.Int, most float64) error {
+	if l.game.Nim && l.game.Piles == 1 && upto.Sign() > 0 {
+		upto = big.NewInt(1) // no larger pile loses
+	}
+	if upto.Cmp(big.NewInt(formula.MaxCursor)) > 0 {
+		if err := l.afford(most, largePileBytes+float64(upto.BitLen()/8), 0); err != nil {
+			return err
+		}
+		for n := int64(0); ctx.Err() == nil; n++ {
+			p := l.form.Nth(big.NewInt(n))
+			if p[len(p)-1].Cmp(upto) > 0 {
+				break
+			}
+			l.list.AddPosition(p)
+		}
+		return ctx.Err()
+	}
+	if err := l.afford(most, smallPileBytes, 0); err != nil {
+		return err
+	}
+	next := l.form.Cursor(upto.Int64())
+	for n, p := 0, next(); p != nil; n, p = n+1, next() {
+		if l.list.Add(p...); n%pollEvery == 0 && ctx.Err() != nil {
+			break
+		}
+	}
+	return ctx.Err()
+}
+
+func (l *lister) byBoard(ctx context.Context, upto *big.Int) error {
+	board, err := dp.New(l.game, l.cube(upto), l.limits(listWork, "try a smaller --upto"))
+	if err != nil {
+		return err
+	}
+	symmetric, most := l.game.Symmetric(), board.MostLosing()
+	if symmetric {
+		most /= math.Gamma(float64(l.game.Piles + 1)) // about one ordering of the piles in Piles! ascends
+	}
+	sweep, _ := board.Cost()
+	if err := l.afford(most, smallPileBytes, sweep); err != nil {
+		return err
+	}
+	p := make([]int64, l.game.Piles)
+	return board.Losing(ctx, func(c dp.Cell) bool {
+		if !symmetric || c[0] <= c[1] && c[1] <= c[2] && c[2] <= c[3] {
+			l.list.Add(piles(p, c)...)
+		}
+		return true
+	})
+}
+
+// sequence lists count > 0 positions, from the one numbered first. Either first is 0 or count is 1.
+func (l *lister) sequence(ctx context.Context, first, count *big.Int) error {
+	end := new(big.Int).Add(first, count)
+	most, _ := count.Float64()
+	if err := l.afford(most, smallPileBytes, 0); err != nil {
+		return err
+	}
+	switch {
+	case l.form != nil && first.Sign() > 0:
+		l.list.AddPosition(l.form.Nth(first))
+		return ctx.Err()
+	case l.form != nil:
+		last := l.form.Nth(end.Sub(end, big.NewInt(1)))
+		return l.byFormula(ctx, last[len(last)-1], most)
+	case l.game.Piles == 1:
+		return l.byCycle(ctx, first, end)
+	}
+	return l.byRows(ctx, first, end)
+}
+
+// byRows lists the pairs numbered from first up to end. A pair uses at most two
+// rows, so twice as many rows as pairs are enough. The rows are made longer
+// until none lacks its losing position.
+func (l *lister) byRows(ctx context.Context, first, end *big.Int) error {
+	rows := new(big.Int).Lsh(end, 1)
+	for width := new(big.Int).Lsh(end, 2); ; width.Lsh(width, 1) {
+		board, err := dp.New(l.game, game.Position{rows, width}, l.limits(listWork, "the DP must find all earlier positions, so ask for an earlier one"))
+		if err != nil {
+			return err
+		}
+		l.list = game.List{}
+		var row, n int64
+		p := make([]int64, 2)
+		err = board.Losing(ctx, func(c dp.Cell) bool {
+			if piles(p, c)[0] != row {
+				return false
+			}
+			if row++; p[0] <= p[1] {
+				if n++; n > first.Int64() {
+					l.list.Add(p...)
+				}
+			}
+			return n < end.Int64()
+		})
+		if err != nil || n == end.Int64() {
+			return err
+		}
+	}
+}
+
+// byCycle lists the losing piles of a subtraction game numbered from first up to end.
+func (l *lister) byCycle(ctx context.Context, first, end *big.Int) error {
+	var c dp.Cycle[bool]
+	var losing []int32
+	for enough := new(big.Int).Lsh(end, 2); c.Period == 0 && end.Cmp(big.NewInt(int64(len(losing)))) > 0; enough.Lsh(enough, 2) {
+		limits := l.limits(listWork, listMend)
+		limits.Memory /= 2 // the rest is for the list of losing piles
+		var err error
+		if c, err = dp.LosingCycle(ctx, l.game, enough, limits); err != nil {
+			return err
+		}
+		if c.Period > 0 {
+			c.Values = c.Values[:c.Preperiod+c.Period]
+		}
+		losing = losing[:0]
+		for pile, loses := range c.Values {
+			if loses {
+				losing = append(losing, int32(pile))
+			}
+		}
+	}
+	once, _ := slices.BinarySearch(losing, int32(c.Preperiod)) // these do not come again
+	if first.Cmp(big.NewInt(int64(len(losing)))) >= 0 {
+		pile, at := new(big.Int).Sub(first, big.NewInt(int64(once))), new(big.Int)
+		pile.DivMod(pile, big.NewInt(int64(len(losing)-once)), at) // whole periods, and the place in the next
+		pile.Mul(pile, big.NewInt(int64(c.Period))).Add(pile, big.NewInt(int64(losing[once+int(at.Int64())])))
+		l.list.AddPosition(game.Position{pile})
+		return nil
+	}
+	for n, i, base := first.Int64(), int(first.Int64()), int64(0); n < end.Int64(); n, i = n+1, i+1 {
+		if i == len(losing) {
+			i, base = once, base+int64(c.Period)
+		}
+		if l.list.Add(base + int64(losing[i])); n%pollEvery == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	return nil
+}

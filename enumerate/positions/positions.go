@@ -1,0 +1,122 @@
+// Package positions answers questions about take-away games.
+//
+// A position is losing when every move from it leads to a winning one. Its
+// Grundy value is the least number that is not the value of a position one move
+// away; in normal play the losing positions are those of value 0.
+//
+// There are two engines, which share no code. The formula engine has the closed
+// forms of Wythoff's game, Nim and Bash, for piles of any size. The DP engine
+// knows only the rules, and serves every game on one to four piles.
+//
+// Each function takes a game.Question, whose Command may be left empty.
+package positions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/positions/internal/dp"
+	"github.com/exhaust/exhaust/enumerate/positions/internal/formula"
+	"github.com/exhaust/exhaust/internal/textio"
+	"github.com/exhaust/exhaust/puzzle/game"
+	"github.com/exhaust/exhaust/results"
+)
+
+const (
+	engineDP      = "dp"
+	engineFormula = "formula"
+
+	pollEvery = 1 << 14 // cheap steps between looks at the context
+)
+
+// A task is a question that has been checked.
+type task struct {
+	results.GameHeader // its status is unknown until found is called
+	game               game.Game
+	form               formula.Form // nil unless the formula engine is to answer
+	options            enumerate.Options
+}
+
+func newTask(command string, q game.Question, o enumerate.Options) (task, error) {
+	if q.Command != "" && q.Command != command {
+		return task{}, fmt.Errorf("the question is for %s, not %q", textio.Quote(q.Command), command)
+	}
+	q.Command = command
+	q, g, err := q.Normalise()
+	if err != nil {
+		return task{}, err
+	}
+	t := task{GameHeader: results.GameHeader{Question: q, Status: results.Unknown, Engine: engineDP}, game: g, options: o.WithDefaults()}
+	if q.Engine == "auto" || q.Engine == engineFormula {
+		if t.form = formula.For(g); t.form != nil {
+			t.Engine = engineFormula
+		} else if q.Engine == engineFormula {
+			return task{}, errors.New("no formula is known for this game, only for wythoff, wythoff:A, nim and bash:K without added moves; use --engine dp")
+		}
+	}
+	return t, nil
+}
+
+func (t task) found() results.GameHeader {
+	t.Status = results.Found
+	return t.GameHeader
+}
+
+// limits returns what the DP may use. The mend says what to try if that is too little.
+func (t task) limits(work, mend string) dp.Limits {
+	return dp.Limits{Jobs: t.options.Jobs, Memory: t.options.MaxMemory, Mend: mend, Progress: func(done, total int64) {
+		t.options.Progress(enumerate.Progress{Task: work, Done: done, Total: total})
+	}}
+}
+
+// cube returns the position in which every pile is n.
+func (t task) cube(n *big.Int) game.Position { return slices.Repeat(game.Position{n}, t.game.Piles) }
+
+// piles writes a cell of the DP into p, which has one entry for each pile.
+func piles(p []int64, c dp.Cell) []int64 {
+	for i := range p {
+		p[i] = int64(c[dp.MaxPiles-len(p)+i])
+	}
+	return p
+}
+
+// Grundy returns the Grundy values of the positions with piles below q.Size.
+func Grundy(ctx context.Context, q game.Question, o enumerate.Options) (results.GameGrundy, error) {
+	t, err := newTask(game.Grundy, q, o)
+	if err != nil {
+		return results.GameGrundy{}, err
+	}
+	board, err := dp.New(t.game, t.cube(big.NewInt(int64(q.Size-1))), t.limits("filling the table", "try a smaller --size"))
+	if err != nil {
+		return results.GameGrundy{}, err
+	}
+	values, err := board.Grundy(ctx)
+	if err != nil {
+		return results.GameGrundy{GameHeader: t.GameHeader}, err
+	}
+	return results.GameGrundy{GameHeader: t.found(), Values: values}, nil
+}
+
+// Period returns the least period and preperiod of the Grundy values of a game
+// on one pile with leaps alone. They are proved, not guessed: the values of a
+// window as long as the largest leap decide all later ones, and are seen to recur.
+func Period(ctx context.Context, q game.Question, o enumerate.Options) (results.GamePeriod, error) {
+	t, err := newTask(game.Period, q, o)
+	if err != nil {
+		return results.GamePeriod{}, err
+	}
+	if !dp.Subtraction(t.game) {
+		return results.GamePeriod{}, errors.New("a period needs a subtraction game, with one pile and no rays; give one such as --game subtract:2,3,7 or --game bash:3")
+	}
+	c, err := dp.GrundyCycle(ctx, t.game, t.limits("looking for a period", "no period was proved so far; try smaller moves"))
+	if err != nil {
+		return results.GamePeriod{GameHeader: t.GameHeader}, err
+	}
+	return results.GamePeriod{
+		GameHeader: t.found(), Period: c.Period, Preperiod: c.Preperiod, Window: c.Window, Values: c.Values[:c.Preperiod+c.Period],
+	}, nil
+}

@@ -1,0 +1,191 @@
+package positions
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/positions/internal/dp"
+	"github.com/exhaust/exhaust/enumerate/positions/internal/formula"
+	"github.com/exhaust/exhaust/puzzle/game"
+	"github.com/exhaust/exhaust/results"
+	"github.com/exhaust/exhaust/verify"
+)
+
+const (
+	maxIndexBytes = 256 << 20 // keeps the sorting of an index short
+	cheapSteps    = 1 << 24   // a sweep of this size is always worth keeping
+	indexWorth    = 16        // a larger one may cost this many sweeps for one position
+)
+
+// Solve says who wins from q.Position, and lists every winning move.
+func Solve(ctx context.Context, q game.Question, o enumerate.Options) (results.GameSolution, error) {
+	t, err := newTask(game.Solve, q, o)
+	if err != nil {
+		return results.GameSolution{}, err
+	}
+	return (&Solver{task: t}).Solve(ctx, q.Position)
+}
+
+// A Solver solves many positions of one game, and keeps what it learns from
+// one for the next. It is not safe for concurrent use.
+type Solver struct {
+	task    task
+	anyNim  bool // each position says how many piles there are
+	cycle   dp.Cycle[bool]
+	index   *dp.Index
+	largest game.Position // the largest of each pile so far
+}
+
+// NewSolver returns a solver for the rules and the engine of q.
+func NewSolver(q game.Question, o enumerate.Options) (*Solver, error) {
+	g, err := q.Compile()
+	if err != nil {
+		return nil, err
+	}
+	q.Position = game.At(make([]int64, g.Piles)...)
+	t, err := newTask(game.Solve, q, o)
+	if err != nil {
+		return nil, err
+	}
+	return &Solver{task: t, anyNim: q.Piles == 0 && t.Question.Game == "nim" && len(g.Rays)+len(g.Leaps) == 0}, nil
+}
+
+// Solve says who wins from p, and lists every winning move.
+func (s *Solver) Solve(ctx context.Context, p game.Position) (results.GameSolution, error) {
+	if s.anyNim && len(p) != s.task.game.Piles {
+		q := s.task.Question
+		q.Piles, q.Position = 0, p
+		t, err := newTask(game.Solve, q, s.task.options)
+		if err != nil {
+			return results.GameSolution{}, err
+		}
+		*s = Solver{task: t, anyNim: true}
+	}
+	if err := s.task.game.Check(p); err != nil {
+		return results.GameSolution{}, err
+	}
+	s.task.Question.Position = p
+	unknown := results.GameSolution{GameHeader: s.task.GameHeader}
+	solve := s.byBoard
+	if s.task.form != nil {
+		solve = s.task.form.Solve
+	} else if dp.Subtraction(s.task.game) {
+		solve = s.byCycle
+	}
+	if err := ctx.Err(); err != nil {
+		return unknown, err
+	}
+	loses, moves, err := solve(ctx, p)
+	if err != nil {
+		return unknown, err
+	}
+	slices.SortFunc(moves, game.Position.Compare)
+	moves = slices.CompactFunc(moves, func(p, q game.Position) bool { return p.Compare(q) == 0 })
+	for _, to := range moves {
+		if err := ctx.Err(); err != nil {
+			return unknown, err
+		}
+		if loses || !verify.GameMove(s.task.game, p, to) {
+			return unknown, fmt.Errorf("%w: the move from %v to %v is illegal or does not win", enumerate.ErrFault, p, to)
+		}
+	}
+	return results.GameSolution{GameHeader: s.task.found(), Win: !loses, Moves: moves}, nil
+}
+
+func (s *Solver) limits() dp.Limits {
+	if formula.For(s.task.game) != nil {
+		return s.task.limits("solving", "use --engine formula")
+	}
+	return s.task.limits("solving", "no formula is known for this game, so try smaller piles")
+}
+
+// byCycle solves a subtraction game, whose outcomes come to repeat.
+func (s *Solver) byCycle(ctx context.Context, p game.Position) (loses bool, moves []game.Position, err error) {
+	if known := big.NewInt(int64(len(s.cycle.Values))); s.cycle.Period == 0 && p[0].Cmp(known) >= 0 {
+		c, err := dp.LosingCycle(ctx, s.task.game, new(big.Int).Add(p[0], known.Rsh(known, 1)), s.limits())
+		if err != nil {
+			return false, nil, err
+		}
+		s.cycle = c
+	}
+	// A pile beyond the values has the same window behind it as one a whole number of periods back.
+	c, pile := s.cycle, new(big.Int).Set(p[0])
+	if end := big.NewInt(int64(len(c.Values))); pile.Cmp(end) >= 0 {
+		period := big.NewInt(int64(c.Period))
+		pile.Sub(pile, end).Mod(pile, period).Add(pile, end).Sub(pile, period)
+	}
+	n := int(pile.Int64())
+	try := func(take int) {
+		if take <= n && c.Values[n-take] {
+			moves = append(moves, game.Position{new(big.Int).Sub(p[0], big.NewInt(int64(take)))})
+		}
+	}
+	for _, leap := range s.task.game.Leaps {
+		try(leap[0])
+	}
+	if most := s.task.game.Most; most != nil {
+		for take := 1; take <= n && (!most.IsInt64() || int64(take) <= most.Int64()); take++ {
+			try(take)
+		}
+	}
+	return c.Values[n], moves, nil
+}
+
+// byBoard solves a position by the DP.
+func (s *Solver) byBoard(ctx context.Context, p game.Position) (loses bool, moves []game.Position, err error) {
+	board, err := dp.New(s.task.game, p, s.limits())
+	if err != nil {
+		return false, nil, err
+	}
+	from := board.Corner()
+	if s.index == nil || !s.index.Holds(from) {
+		if err := s.grow(ctx, board, p); err != nil {
+			return false, nil, err
+		}
+	}
+	var targets []dp.Cell
+	if s.index != nil && s.index.Holds(from) {
+		loses, targets = s.index.Solve(from)
+	} else {
+		err = board.Losing(ctx, func(c dp.Cell) bool {
+			if loses = c == from; board.Allows(from, c) {
+				targets = append(targets, c)
+			}
+			return true
+		})
+	}
+	for _, c := range targets {
+		moves = append(moves, game.At(piles(make([]int64, len(p)), c)...))
+	}
+	return loses, moves, err
+}
+
+// grow indexes a board that holds p and the positions before it, with room to
+// spare. It does nothing for the first position, or when a sweep of p's own
+// board is much cheaper.
+func (s *Solver) grow(ctx context.Context, own *dp.Board, p game.Position) error {
+	if s.largest == nil {
+		s.largest = slices.Clone(p)
+		return nil
+	}
+	corner := slices.Clone(s.largest)
+	for i, n := range p {
+		if n.Cmp(corner[i]) > 0 {
+			corner[i] = big.NewInt(min(n.Int64()+n.Int64()/4+8, dp.MaxPile))
+		}
+	}
+	board, err := dp.New(s.task.game, corner, s.limits())
+	if err == nil {
+		_, ownSteps := own.Cost()
+		bytes, steps := board.Cost()
+		if bytes+board.IndexBytes() <= float64(min(maxIndexBytes, s.task.options.MaxMemory/2)) && steps <= max(cheapSteps, indexWorth*ownSteps) {
+			s.largest = corner
+			s.index, err = board.Index(ctx)
+			return err
+		}
+	}
+	return ctx.Err()
+}

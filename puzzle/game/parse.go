@@ -1,0 +1,130 @@
+package game
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"strings"
+
+	"github.com/exhaust/exhaust/internal/decimal"
+	"github.com/exhaust/exhaust/internal/textio"
+)
+
+// ParsePosition reads piles as people type them: 3 5, 3,5, (3, 5) or ["3","5"].
+// A # starts a comment. Text without piles, such as a blank line or an empty
+// row of a spreadsheet, gives an empty position and no error.
+func ParsePosition(text string) (Position, error) {
+	text, _, _ = strings.Cut(textio.Fold(text), "#")
+	fields, err := split(text)
+	if err != nil {
+		return nil, err
+	}
+	p := make(Position, len(fields))
+	for i, field := range fields {
+		if p[i], err = parseAmount(field); err != nil {
+			return nil, fmt.Errorf("pile %d: %w", i+1, err)
+		}
+	}
+	return p, nil
+}
+
+// ParseMove reads a ray or a leap, such as 1,2.
+func ParseMove(text string) (Move, error) {
+	m, err := parseTakes(textio.Fold(text))
+	if err != nil {
+		return nil, fmt.Errorf("the move %s: %w", textio.Quote(text), err)
+	}
+	return m, m.check()
+}
+
+func parseTakes(text string) (Move, error) {
+	fields, err := split(text)
+	if err != nil {
+		return nil, err
+	}
+	if len(fields) == 0 {
+		return nil, errors.New("no amounts are given")
+	}
+	m := make(Move, len(fields))
+	for i, field := range fields {
+		n, err := parseAmount(field)
+		if err != nil {
+			return nil, err
+		}
+		if n.Cmp(big.NewInt(maxTake)) > 0 {
+			return nil, fmt.Errorf("%s is above the limit of %d", textio.Quote(field), maxTake)
+		}
+		m[i] = int(n.Int64())
+	}
+	return m, nil
+}
+
+const (
+	blanks     = " \t\v\f\r\n"
+	separators = blanks + ",;|"
+)
+
+// split cuts a list of numbers into its fields. It refuses lists in which a
+// comma or a space might be part of a number.
+func split(whole string) ([]string, error) {
+	text := strings.Trim(whole, separators)
+	for _, pair := range [...]string{"()", "[]", "{}"} {
+		if len(text) >= 2 && text[0] == pair[0] && text[len(text)-1] == pair[1] {
+			text = strings.Trim(text[1:len(text)-1], separators)
+		}
+	}
+	var fields []string
+	kind := ""
+	for text != "" {
+		end := strings.IndexAny(text, separators)
+		if end < 0 {
+			end = len(text)
+		}
+		field, rest := text[:end], strings.TrimLeft(text[end:], separators)
+		gap := text[end : len(text)-len(rest)]
+		if len(field) >= 2 && (field[0] == '"' || field[0] == '\'') && field[len(field)-1] == field[0] {
+			field = field[1 : len(field)-1]
+		}
+		if field != "" || rest != "" && fields != nil {
+			fields = append(fields, field)
+		}
+		// In 1,000 the second field is padded to three digits and the first is not.
+		if gap == "," && isGroup(rest) && rest[0] == '0' && len(field) <= 3 && !strings.HasPrefix(field, "0") {
+			return nil, fmt.Errorf("%s seems to have a thousands separator; write each number in plain digits", textio.Quote(whole))
+		}
+		mark := strings.Trim(gap, blanks)
+		switch {
+		case rest == "":
+		case len(mark) > 1:
+			return nil, fmt.Errorf("%s has an empty place; write 0 for an empty pile", textio.Quote(whole))
+		case kind != "" && kind != "_"+mark:
+			return nil, fmt.Errorf("%s mixes separators; write each number in plain digits, with spaces or commas between them", textio.Quote(whole))
+		}
+		kind, text = "_"+mark, rest
+	}
+	return fields, nil
+}
+
+// isGroup reports whether text starts with exactly three digits.
+func isGroup(text string) bool {
+	return len(text)-len(strings.TrimLeft(text, "0123456789")) == 3
+}
+
+// parseAmount reads a number of counters. It takes 3.0, as spreadsheets write
+// it, but not 3.000, which may mean three thousand.
+func parseAmount(field string) (*big.Int, error) {
+	whole, fraction, _ := strings.Cut(field, ".")
+	if fraction == "000" {
+		return nil, fmt.Errorf("the point in %s may be a thousands separator; write the number in plain digits", textio.Quote(field))
+	}
+	n, err := decimal.Parse(whole)
+	switch {
+	case err != nil && len(whole) > decimal.MaxDigits:
+		return nil, err
+	case err != nil, strings.Trim(fraction, "0") != "":
+		return nil, fmt.Errorf("%s is not a whole number; count the counters in plain digits", textio.Quote(field))
+	case n.Sign() < 0:
+		return nil, fmt.Errorf("%s is negative; give 0 or more", textio.Quote(field))
+	}
+	return n, nil
+}

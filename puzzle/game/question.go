@@ -1,0 +1,164 @@
+package game
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/exhaust/exhaust/internal/decimal"
+	"github.com/exhaust/exhaust/internal/textio"
+)
+
+// The commands of a Question.
+const (
+	Solve      = "game solve"
+	Losing     = "game losing"
+	Grundy     = "game grundy"
+	Crosscheck = "game crosscheck"
+	Period     = "game period"
+)
+
+// A Question asks one thing about a game. Fields that its command does not use
+// must be left unset.
+type Question struct {
+	Command string
+	Rules
+	// Position is what Solve solves.
+	Position Position
+	// Losing takes one of Upto (no pile above it), Count and Nth (from 0).
+	// Crosscheck takes Upto.
+	Upto, Count, Nth *big.Int
+	// Size makes Grundy cover piles of 0 to Size-1.
+	Size int
+	// Formula is what Crosscheck tests: exact (the default) or float64.
+	Formula string
+	// Engine is the method of Solve and Losing: auto (the default), formula or dp.
+	Engine string
+}
+
+// Normalise checks a question, fills in its defaults and compiles its rules.
+func (q Question) Normalise() (Question, Game, error) {
+	rules, g, err := q.normalise(len(q.Position))
+	if err != nil {
+		return q, g, err
+	}
+	q.Rules = rules
+	var takes []string
+	switch q.Command {
+	case Solve:
+		takes, q.Engine = []string{"position", "engine", "misere"}, cmp.Or(q.Engine, "auto")
+		err = g.Check(q.Position)
+	case Losing:
+		takes, q.Engine = []string{"upto", "count", "nth", "engine", "misere"}, cmp.Or(q.Engine, "auto")
+		if len(slices.DeleteFunc([]*big.Int{q.Upto, q.Count, q.Nth}, func(n *big.Int) bool { return n == nil })) != 1 {
+			err = errors.New("say which losing positions to list: give exactly one of --upto N, --count N and --nth N")
+		}
+	case Grundy:
+		takes = []string{"size"}
+		if q.Size < 1 {
+			err = errors.New("give the size of the table, from 1 up: --size N covers piles of 0 to N-1")
+		}
+	case Crosscheck:
+		takes, q.Formula = []string{"upto", "formula", "misere"}, cmp.Or(q.Formula, "exact")
+		if q.Upto == nil {
+			err = errors.New("say how far to compare: --upto N covers the positions with no pile above N")
+		}
+	case Period:
+	default:
+		err = fmt.Errorf("unknown command %s; give %s", textio.Quote(q.Command),
+			strings.Join([]string{Solve, Losing, Grundy, Crosscheck}, ", ")+" or "+Period)
+	}
+	return q, g, cmp.Or(err, q.checkFields(takes))
+}
+
+// checkFields refuses values out of range, and fields other than those it is given.
+func (q Question) checkFields(takes []string) error {
+	if q.Misere && !slices.Contains(takes, "misere") {
+		return errors.New("misère play has no Grundy values; leave --misere out, or ask for the losing positions")
+	}
+	for _, field := range [...]struct {
+		name   string
+		set    bool
+		number *big.Int
+	}{
+		{"position", q.Position != nil, nil}, {"size", q.Size != 0, nil},
+		{"formula", q.Formula != "", nil}, {"engine", q.Engine != "", nil},
+		{"upto", q.Upto != nil, q.Upto}, {"count", q.Count != nil, q.Count}, {"nth", q.Nth != nil, q.Nth},
+	} {
+		if field.set && !slices.Contains(takes, field.name) {
+			return fmt.Errorf("%q does not apply to %s; leave it out", field.name, q.Command)
+		}
+		if field.number != nil && field.number.Sign() < 0 {
+			return fmt.Errorf("--%s is negative; give 0 or more", field.name)
+		}
+	}
+	if !slices.Contains([]string{"", "auto", "formula", "dp"}, q.Engine) {
+		return fmt.Errorf("unknown engine %s; give auto, formula or dp", textio.Quote(q.Engine))
+	}
+	if !slices.Contains([]string{"", "exact", "float64"}, q.Formula) {
+		return fmt.Errorf("unknown formula %s; give exact or float64", textio.Quote(q.Formula))
+	}
+	return nil
+}
+
+// Check returns an error if p is not a position of the game.
+func (g Game) Check(p Position) error {
+	if len(p) != g.Piles {
+		return fmt.Errorf("the position has %s but the game is played on %d; give one number for each pile", piles(len(p)), g.Piles)
+	}
+	for i, n := range p {
+		if n == nil || n.Sign() < 0 {
+			return fmt.Errorf("pile %d is negative or missing; give 0 or more", i+1)
+		}
+	}
+	return nil
+}
+
+type questionJSON struct {
+	Command  string         `json:"command"`
+	Game     string         `json:"game"`
+	Rays     [][]*int       `json:"rays"` // pointers, so that a null is not read as 0
+	Leaps    [][]*int       `json:"leaps"`
+	Piles    int            `json:"piles"`
+	Misere   bool           `json:"misere"`
+	Position []*decimal.Int `json:"position,omitempty"`
+	Upto     *decimal.Int   `json:"upto,omitempty"`
+	Count    *decimal.Int   `json:"count,omitempty"`
+	Nth      *decimal.Int   `json:"nth,omitempty"`
+	Size     int            `json:"size,omitempty"`
+	Formula  string         `json:"formula,omitempty"`
+	Engine   string         `json:"engine,omitempty"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (q Question) MarshalJSON() ([]byte, error) {
+	write := func(moves []Move) [][]*int {
+		return decimal.Each(append([]Move{}, moves...), func(m Move) []*int {
+			return decimal.Each(m, func(n int) *int { return &n })
+		})
+	}
+	return textio.JSON(questionJSON{
+		q.Command, q.Game, write(q.Rays), write(q.Leaps), q.Piles, q.Misere, decimal.Ints(q.Position),
+		(*decimal.Int)(q.Upto), (*decimal.Int)(q.Count), (*decimal.Int)(q.Nth), q.Size, q.Formula, q.Engine,
+	})
+}
+
+// UnmarshalJSON implements json.Unmarshaler. It refuses unknown keys.
+func (q *Question) UnmarshalJSON(data []byte) error {
+	var j questionJSON
+	if err := textio.StrictJSON(data, &j); err != nil {
+		return err
+	}
+	if slices.Contains(slices.Concat(slices.Concat(j.Rays, j.Leaps)...), nil) {
+		return errors.New("a move holds a null; write 0 for a pile that it leaves alone")
+	}
+	read := func(m []*int) Move { return decimal.Each(m, func(n *int) int { return *n }) }
+	*q = Question{
+		j.Command, Rules{j.Game, decimal.Each(j.Rays, read), decimal.Each(j.Leaps, read), j.Piles, j.Misere},
+		decimal.Bigs(j.Position), (*big.Int)(j.Upto), (*big.Int)(j.Count), (*big.Int)(j.Nth), j.Size, j.Formula, j.Engine,
+	}
+	return nil
+}

@@ -1,0 +1,217 @@
+package results
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/exhaust/exhaust/internal/decimal"
+	"github.com/exhaust/exhaust/internal/textio"
+	"github.com/exhaust/exhaust/puzzle/game"
+)
+
+// GameHeader is what all answers about games share. The other fields of an
+// answer are set only when its status is Found.
+type GameHeader struct {
+	Question game.Question
+	Status   Status
+	Engine   string
+}
+
+// Verdict implements Answer.
+func (h GameHeader) Verdict() Status { return h.Status }
+
+// Negative implements Answer. A lost game is an answer like any other.
+func (GameHeader) Negative() bool { return false }
+
+// writeJSON writes the header, and if the question was answered, the keys that body adds.
+func (h GameHeader) writeJSON(w io.Writer, body func(*bufio.Writer) error) error {
+	head, err := textio.JSON(header[game.Question]{schema, h.Question, h.Status, h.Engine})
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	out.Write(head[:len(head)-1])
+	if h.Status == Found {
+		out.WriteByte(',')
+		if err := body(out); err != nil {
+			return err
+		}
+	}
+	out.WriteString("}\n")
+	return out.Flush()
+}
+
+// gameJSON returns the JSON form of an answer whose own keys are those of the struct body.
+func gameJSON[Body any](h GameHeader, body Body) ([]byte, error) {
+	var out bytes.Buffer
+	err := h.writeJSON(&out, func(w *bufio.Writer) error {
+		keys, err := textio.JSON(body)
+		if err == nil {
+			w.Write(keys[1 : len(keys)-1])
+		}
+		return err
+	})
+	return out.Bytes(), err
+}
+
+// writeText writes what body does, or that the answer is unknown.
+func (h GameHeader) writeText(w io.Writer, body func(io.Writer) error) error {
+	if h.Status != Found {
+		_, err := fmt.Fprintln(w, h.Status)
+		return err
+	}
+	return body(w)
+}
+
+// A GameSolution says who wins from a position, and how.
+type GameSolution struct {
+	GameHeader
+	// Win is true when the player to move wins.
+	Win bool
+	// Moves are the positions that winning moves lead to, sorted. In misère
+	// play a player without a move has won, and has none.
+	Moves []game.Position
+}
+
+// MarshalJSON implements Answer.
+func (a GameSolution) MarshalJSON() ([]byte, error) {
+	body := struct {
+		Outcome string           `json:"outcome"`
+		Moves   [][]*decimal.Int `json:"moves"`
+	}{"lose", [][]*decimal.Int{}}
+	if a.Win {
+		body.Outcome = "win"
+	}
+	for _, to := range a.Moves {
+		body.Moves = append(body.Moves, decimal.Ints(to))
+	}
+	return gameJSON(a.GameHeader, body)
+}
+
+// WriteText implements Answer. It writes one line.
+func (a GameSolution) WriteText(w io.Writer) error {
+	return a.writeText(w, func(w io.Writer) error {
+		text := "lose"
+		switch moves := decimal.Each(a.Moves, game.Position.String); {
+		case len(moves) > 1:
+			text = "win: move to " + strings.Join(moves[:len(moves)-1], ", ") + " or " + moves[len(moves)-1]
+		case len(moves) == 1:
+			text = "win: move to " + moves[0]
+		case a.Win:
+			text = "win: no move is left"
+		}
+		_, err := fmt.Fprintln(w, text)
+		return err
+	})
+}
+
+// A GamePeriod says that the Grundy values of a subtraction game repeat.
+type GamePeriod struct {
+	GameHeader
+	// Period and Preperiod are the least numbers for which G(n + Period) = G(n)
+	// whenever n >= Preperiod.
+	Period, Preperiod int
+	// Window is the largest move, and so how many repeated values prove the period.
+	Window int
+	// Values are the first Preperiod + Period Grundy values.
+	Values []uint32
+}
+
+// shownValues is the length of the longest cycle that is written as text.
+const shownValues = 200
+
+// MarshalJSON implements Answer.
+func (a GamePeriod) MarshalJSON() ([]byte, error) {
+	return gameJSON(a.GameHeader, struct {
+		Period    int      `json:"period"`
+		Preperiod int      `json:"preperiod"`
+		Window    int      `json:"window"`
+		Values    []uint32 `json:"values"`
+	}{a.Period, a.Preperiod, a.Window, a.Values})
+}
+
+// WriteText implements Answer.
+func (a GamePeriod) WriteText(w io.Writer) error {
+	return a.writeText(w, func(w io.Writer) error {
+		fmt.Fprintf(w, "period %d, preperiod %d\n", a.Period, a.Preperiod)
+		if len(a.Values) <= shownValues {
+			words := decimal.Each(a.Values, func(g uint32) string { return fmt.Sprint(g) })
+			words[a.Preperiod] = "(" + words[a.Preperiod]
+			fmt.Fprintf(w, "values: %s)\n", strings.Join(words, " "))
+		}
+		from, again := a.Preperiod, a.Preperiod+a.Period
+		_, err := fmt.Fprintf(w, "proof: G(%d..%d) = G(%d..%d), and no move takes more than %d\n",
+			from, from+a.Window-1, again, again+a.Window-1, a.Window)
+		return err
+	})
+}
+
+// A GameCrosscheck compares a closed form with methods that do not use it.
+type GameCrosscheck struct {
+	GameHeader
+	Checks []GameCheck
+}
+
+// A GameCheck is one comparison.
+type GameCheck struct {
+	// Name is board, sieve, partition or zeckendorf.
+	Name string `json:"name"`
+	// Method says in words what was compared.
+	Method     string `json:"method"`
+	Upto       int64  `json:"upto,string"`
+	Compared   int64  `json:"compared,string"`
+	Mismatches int64  `json:"mismatches,string"`
+	// First describes the first few mismatches.
+	First []string `json:"first"`
+}
+
+// Compared returns the number of losing positions that the DP or the sieve compared.
+func (a GameCrosscheck) Compared() (n int64) {
+	for _, c := range a.Checks {
+		if c.Name == "board" || c.Name == "sieve" {
+			n = max(n, c.Compared) // the sieve starts again from the origin
+		}
+	}
+	return n
+}
+
+// Mismatches returns the number of mismatches in all checks together.
+func (a GameCrosscheck) Mismatches() (n int64) {
+	for _, c := range a.Checks {
+		n += c.Mismatches
+	}
+	return n
+}
+
+// Negative implements Answer: a mismatch is a failed check.
+func (a GameCrosscheck) Negative() bool { return a.Mismatches() > 0 }
+
+// MarshalJSON implements Answer.
+func (a GameCrosscheck) MarshalJSON() ([]byte, error) {
+	return gameJSON(a.GameHeader, struct {
+		Compared   int64       `json:"compared,string"`
+		Mismatches int64       `json:"mismatches,string"`
+		Checks     []GameCheck `json:"checks"`
+	}{a.Compared(), a.Mismatches(), a.Checks})
+}
+
+// WriteText implements Answer.
+func (a GameCrosscheck) WriteText(w io.Writer) error {
+	return a.writeText(w, func(w io.Writer) error {
+		for _, c := range a.Checks {
+			fmt.Fprintf(w, "%s: %s\n  up to %d: compared %d, mismatches %d\n", c.Name, c.Method, c.Upto, c.Compared, c.Mismatches)
+			for _, mismatch := range c.First {
+				fmt.Fprintf(w, "  %s\n", mismatch)
+			}
+		}
+		verdict := "agrees: no mismatch"
+		if a.Negative() {
+			verdict = fmt.Sprintf("is wrong: mismatches %d", a.Mismatches())
+		}
+		_, err := fmt.Fprintf(w, "the %s formula %s\n", a.Question.Formula, verdict)
+		return err
+	})
+}

@@ -1,0 +1,208 @@
+package results
+
+// Lists and tables can be far larger than other answers, so they are written
+// piece by piece, and every writer stops at the first failed write.
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"math/big"
+	"slices"
+	"strconv"
+
+	"github.com/exhaust/exhaust/puzzle/game"
+)
+
+// writePieces writes n pieces of text, each of which piece appends to a buffer.
+func writePieces(w io.Writer, n int, piece func(text []byte, i int) []byte) error {
+	const chunk = 32 << 10
+	var text []byte
+	for i := range n {
+		if text = piece(text, i); len(text) >= chunk || i == n-1 {
+			if _, err := w.Write(text); err != nil {
+				return err
+			}
+			text = text[:0]
+		}
+	}
+	return nil
+}
+
+// GameLosing lists the positions from which the player to move loses.
+type GameLosing struct {
+	GameHeader
+	// Positions are sorted. In a symmetric game only those with ascending piles are listed.
+	Positions game.List
+}
+
+// write writes each position as its piles, with the given text around and between them.
+func (a GameLosing) write(w io.Writer, before, between, after, join string) error {
+	return writePieces(w, a.Positions.Len(), func(text []byte, i int) []byte {
+		if i > 0 {
+			text = append(text, join...)
+		}
+		text = append(text, before...)
+		for pile := range a.Question.Piles {
+			if pile > 0 {
+				text = append(text, between...)
+			}
+			text = a.Positions.AppendPile(text, i, pile)
+		}
+		return append(text, after...)
+	})
+}
+
+// WriteText implements Answer. It writes one position a line.
+func (a GameLosing) WriteText(w io.Writer) error {
+	return a.writeText(w, func(w io.Writer) error { return a.write(w, "", " ", "\n", "") })
+}
+
+// WriteCSV writes one position a row, without a header.
+func (a GameLosing) WriteCSV(w io.Writer) error { return a.write(w, "", ",", "\n", "") }
+
+// WriteBFile writes one pile of each position, the first being pile 0, as an OEIS b-file.
+func (a GameLosing) WriteBFile(w io.Writer, pile int) error {
+	if pile < 0 || pile >= a.Question.Piles {
+		return fmt.Errorf("the game has no pile %d; its piles are 0 to %d", pile, a.Question.Piles-1)
+	}
+	return writePieces(w, a.Positions.Len(), func(text []byte, i int) []byte {
+		if nth := a.Question.Nth; nth != nil {
+			text = new(big.Int).Add(nth, big.NewInt(int64(i))).Append(text, 10)
+		} else {
+			text = strconv.AppendInt(text, int64(i), 10)
+		}
+		return append(a.Positions.AppendPile(append(text, ' '), i, pile), '\n')
+	})
+}
+
+// WriteJSON writes the JSON form as one line, without holding it in memory.
+func (a GameLosing) WriteJSON(w io.Writer) error {
+	return a.writeJSON(w, func(w *bufio.Writer) error {
+		w.WriteString(`"positions":[`)
+		if err := a.write(w, `["`, `","`, `"]`, ","); err != nil {
+			return err
+		}
+		return w.WriteByte(']')
+	})
+}
+
+// MarshalJSON implements Answer.
+func (a GameLosing) MarshalJSON() ([]byte, error) {
+	var out bytes.Buffer
+	err := a.WriteJSON(&out)
+	return out.Bytes(), err
+}
+
+// GameGrundy is a table of Grundy values.
+type GameGrundy struct {
+	GameHeader
+	// Values has an entry for each position with piles below Question.Size, in
+	// lexicographic order.
+	Values []uint32
+}
+
+// At returns the Grundy value of the position with the given piles.
+func (a GameGrundy) At(piles ...int) uint32 {
+	place := 0
+	for _, n := range piles {
+		place = place*a.Question.Size + n
+	}
+	return a.Values[place]
+}
+
+// WriteText implements Answer. The last pile runs along a line, and the one
+// before it down the page; any others head each block.
+func (a GameGrundy) WriteText(w io.Writer) error {
+	return a.writeText(w, func(w io.Writer) error {
+		size, digits := a.Question.Size, len(fmt.Sprint(slices.Max(a.Values)))
+		if a.Question.Piles == 1 {
+			digits = 0
+		}
+		return writePieces(w, len(a.Values), func(text []byte, i int) []byte {
+			if a.Question.Piles > 2 && i%(size*size) == 0 {
+				text = a.appendHeading(text, i/(size*size))
+			}
+			var buffer [10]byte
+			number := strconv.AppendUint(buffer[:0], uint64(a.Values[i]), 10)
+			text = append(text, "          "[:max(0, digits-len(number))]...)
+			return a.appendEnd(append(text, number...), i, ' ')
+		})
+	})
+}
+
+func (a GameGrundy) appendHeading(text []byte, block int) []byte {
+	if block > 0 {
+		text = append(text, '\n')
+	}
+	if a.Question.Piles == 3 {
+		return fmt.Appendf(text, "(%d, *, *)\n", block)
+	}
+	return fmt.Appendf(text, "(%d, %d, *, *)\n", block/a.Question.Size, block%a.Question.Size)
+}
+
+// appendEnd appends what follows value i: a separator, or the end of its line.
+func (a GameGrundy) appendEnd(text []byte, i int, separator byte) []byte {
+	if (i+1)%a.Question.Size == 0 {
+		return append(text, '\n')
+	}
+	return append(text, separator)
+}
+
+// WriteCSV writes the table without a header. The last pile runs along a row,
+// and the rows follow the other piles in lexicographic order.
+func (a GameGrundy) WriteCSV(w io.Writer) error {
+	return writePieces(w, len(a.Values), func(text []byte, i int) []byte {
+		return a.appendEnd(strconv.AppendUint(text, uint64(a.Values[i]), 10), i, ',')
+	})
+}
+
+// WriteBFile writes the values of a game on one pile as an OEIS b-file, or
+// those of a game on two by its complete antidiagonals: G(0,0), G(0,1), G(1,0)...
+func (a GameGrundy) WriteBFile(w io.Writer) error {
+	terms, size := len(a.Values), a.Question.Size
+	if a.Question.Piles > 2 {
+		return fmt.Errorf("a table on %d piles is not a sequence; write it as CSV or JSON", a.Question.Piles)
+	} else if a.Question.Piles == 2 {
+		terms = min(terms, size*(size+1)/2)
+	}
+	x, y := 0, 0
+	return writePieces(w, terms, func(text []byte, i int) []byte {
+		text = append(strconv.AppendInt(text, int64(i), 10), ' ')
+		text = strconv.AppendUint(text, uint64(a.Values[x*size+y]), 10)
+		if y == 0 || a.Question.Piles == 1 {
+			x, y = 0, x+y+1
+		} else {
+			x, y = x+1, y-1
+		}
+		return append(text, '\n')
+	})
+}
+
+// WriteJSON writes the JSON form as one line, without holding it in memory.
+func (a GameGrundy) WriteJSON(w io.Writer) error {
+	return a.writeJSON(w, func(w *bufio.Writer) error {
+		const opening, closing = "[[[[", "]]]]"
+		size, piles := a.Question.Size, a.Question.Piles
+		w.WriteString(`"table":` + opening[:piles])
+		return writePieces(w, len(a.Values), func(text []byte, i int) []byte {
+			ended := 0
+			for n := i + 1; ended < piles && n%size == 0; n /= size {
+				ended++
+			}
+			text = append(strconv.AppendUint(text, uint64(a.Values[i]), 10), closing[:ended]...)
+			if ended < piles {
+				text = append(append(text, ','), opening[:ended]...)
+			}
+			return text
+		})
+	})
+}
+
+// MarshalJSON implements Answer.
+func (a GameGrundy) MarshalJSON() ([]byte, error) {
+	var out bytes.Buffer
+	err := a.WriteJSON(&out)
+	return out.Bytes(), err
+}
