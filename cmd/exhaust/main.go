@@ -82,6 +82,7 @@ func (a *app) rootCommand() *cobra.Command {
   exhaust game solve 10 13
   exhaust guess sum --turn 6 --number 144`,
 		a.diceCommand(),
+		a.gameCommand(),
 	)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

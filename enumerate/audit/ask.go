@@ -28,7 +28,9 @@ type family struct {
 var ErrFalse = errors.New("rejected")
 
 // families are keyed by the first word of a question's command.
-var families = map[string]family{}
+var families = map[string]family{
+	"game": {askGame, recheckGame},
+}
 
 // Ask answers a question given as JSON, such as the question key of any answer.
 func Ask(ctx context.Context, question []byte, o enumerate.Options) (results.Answer, error) {

@@ -67,10 +67,10 @@ const (
 // split cuts a list of numbers into its fields. It refuses lists in which a
 // comma or a space might be part of a number.
 func split(whole string) ([]string, error) {
-	text := strings.Trim(whole, separators)
+	text := strings.TrimLeft(strings.TrimRight(whole, separators), blanks+"|")
 	for _, pair := range [...]string{"()", "[]", "{}"} {
 		if len(text) >= 2 && text[0] == pair[0] && text[len(text)-1] == pair[1] {
-			text = strings.Trim(text[1:len(text)-1], separators)
+			text = strings.TrimLeft(strings.TrimRight(text[1:len(text)-1], separators), blanks)
 		}
 	}
 	var fields []string
@@ -85,9 +85,7 @@ func split(whole string) ([]string, error) {
 		if len(field) >= 2 && (field[0] == '"' || field[0] == '\'') && field[len(field)-1] == field[0] {
 			field = field[1 : len(field)-1]
 		}
-		if field != "" || rest != "" && fields != nil {
-			fields = append(fields, field)
-		}
+		fields = append(fields, field)
 		// In 1,000 the second field is padded to three digits and the first is not.
 		if gap == "," && isGroup(rest) && rest[0] == '0' && len(field) <= 3 && !strings.HasPrefix(field, "0") {
 			return nil, fmt.Errorf("%s seems to have a thousands separator; write each number in plain digits", textio.Quote(whole))
@@ -95,12 +93,15 @@ func split(whole string) ([]string, error) {
 		mark := strings.Trim(gap, blanks)
 		switch {
 		case rest == "":
-		case len(mark) > 1:
+		case len(mark) > 1 || end == 0:
 			return nil, fmt.Errorf("%s has an empty place; write 0 for an empty pile", textio.Quote(whole))
 		case kind != "" && kind != "_"+mark:
 			return nil, fmt.Errorf("%s mixes separators; write each number in plain digits, with spaces or commas between them", textio.Quote(whole))
 		}
 		kind, text = "_"+mark, rest
+	}
+	for len(fields) > 0 && fields[len(fields)-1] == "" { // a spreadsheet's empty cells, in quotes
+		fields = fields[:len(fields)-1]
 	}
 	return fields, nil
 }

@@ -1,0 +1,223 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"math/big"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/positions"
+	"github.com/exhaust/exhaust/internal/decimal"
+	"github.com/exhaust/exhaust/internal/textio"
+	"github.com/exhaust/exhaust/puzzle/game"
+)
+
+const gameEngineHelp = "auto, formula or dp"
+
+// gameFlags collect the question that a game command asks.
+type gameFlags struct {
+	game.Question
+	rays, leaps []string
+	format      string
+}
+
+func (a *app) gameCommand() *cobra.Command {
+	f := new(gameFlags)
+	cmd := group("game", "Take-away games: Wythoff, Nim, subtraction games and your own",
+		`  exhaust game solve 10 13
+  exhaust game losing --game maharaja --count 10
+  exhaust game grundy --ray 1,0 --ray 0,1 --leap 1,2 --size 8`,
+		a.gameSolve(f), a.gameLosing(f), a.gameGrundy(f), a.gameCrosscheck(f), a.gamePeriod(f), a.gamePlot(f))
+	flags := cmd.PersistentFlags()
+	flags.StringVar(&f.Game, "game", "", "wythoff, wythoff:A, nim, bash:K, subtract:2,3,7 or maharaja (default wythoff, or only your own moves)")
+	flags.StringArrayVar(&f.rays, "ray", nil, "add a `move` such as 1,2 and all its positive multiples (repeatable)")
+	flags.StringArrayVar(&f.leaps, "leap", nil, "add a `move` such as 1,2, taken exactly once (repeatable)")
+	flags.IntVar(&f.Piles, "piles", 0, "number of piles in Nim (default those of the position, or 2)")
+	flags.BoolVar(&f.Misere, "misere", false, "the last player to move loses")
+	return cmd
+}
+
+// gameAction completes a command whose body needs the question that the flags state.
+func (a *app) gameAction(cmd *cobra.Command, f *gameFlags, body action) *cobra.Command {
+	if cmd.Args == nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("%s takes only flags, not %s; see '%[1]s --help'", cmd.CommandPath(), textio.Quote(args[0]))
+			}
+			return nil
+		}
+	}
+	cmd.RunE = a.do(func(ctx context.Context, o enumerate.Options, args []string) error {
+		var rayErr, leapErr error
+		f.Rays, rayErr = parseGameMoves("--ray", f.rays)
+		f.Leaps, leapErr = parseGameMoves("--leap", f.leaps)
+		if err := cmp.Or(rayErr, leapErr); err != nil {
+			return err
+		}
+		if cmd.Flags().Changed("piles") && f.Piles < 1 {
+			return fmt.Errorf("--piles %d is out of range; give 1 or more", f.Piles)
+		}
+		return body(ctx, o, args)
+	})
+	return cmd
+}
+
+func parseGameMoves(flag string, texts []string) ([]game.Move, error) {
+	moves := make([]game.Move, len(texts))
+	for i, text := range texts {
+		var err error
+		if moves[i], err = game.ParseMove(text); err != nil {
+			return nil, fmt.Errorf("%s: %w", flag, err)
+		}
+	}
+	return moves, nil
+}
+
+// gameNumber is a flag that holds a whole number of any size.
+type gameNumber struct{ n **big.Int }
+
+func (gameNumber) Type() string   { return "N" }
+func (gameNumber) String() string { return "" }
+
+func (v gameNumber) Set(text string) (err error) {
+	if *v.n, err = decimal.Parse(strings.TrimSpace(textio.Fold(text))); err != nil {
+		return fmt.Errorf("%w; write it in plain digits", err)
+	}
+	return nil
+}
+
+// chooseFormat settles --format and --json into one format.
+func (f *gameFlags) chooseFormat(json bool) error {
+	switch {
+	case !slices.Contains([]string{"", "text", "json", "csv", "bfile"}, f.format):
+		return fmt.Errorf("unknown --format %s; give text, json, csv or bfile", textio.Quote(f.format))
+	case json && f.format != "" && f.format != "json":
+		return fmt.Errorf("--json and --format %s disagree; give only one", f.format)
+	case json:
+		f.format = "json"
+	}
+	return nil
+}
+
+// A gameTable is an answer that can be long, and has several forms.
+type gameTable interface {
+	WriteText(io.Writer) error
+	WriteJSON(io.Writer) error
+	WriteCSV(io.Writer) error
+}
+
+// writer returns what writes a table in the chosen format, until ctx ends.
+func (f *gameFlags) writer(ctx context.Context, table gameTable, bfile func(io.Writer) error) func(io.Writer) error {
+	write := table.WriteText
+	switch f.format {
+	case "json":
+		write = table.WriteJSON
+	case "csv":
+		write = table.WriteCSV
+	case "bfile":
+		write = bfile
+	}
+	if ctx.Err() != nil {
+		return write // an unknown answer must still be written
+	}
+	return func(w io.Writer) error { return write(interruptibleWriter{ctx, w}) }
+}
+
+// An interruptibleWriter fails once its context has ended.
+type interruptibleWriter struct {
+	ctx context.Context
+	to  io.Writer
+}
+
+func (w interruptibleWriter) Write(p []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.to.Write(p)
+}
+
+func (a *app) gameLosing(f *gameFlags) *cobra.Command {
+	var column int
+	cmd := &cobra.Command{
+		Use:   "losing (--upto N | --count N | --nth N)",
+		Short: "List the positions from which the player to move loses",
+		Example: `  exhaust game losing --count 10
+  exhaust game losing --nth 1000000000000000000000000
+  exhaust game losing --game wythoff --ray 1,2 --ray 2,1 --upto 1000
+  exhaust game losing --count 1000 --format bfile --column 2`,
+	}
+	flags := cmd.Flags()
+	flags.Var(gameNumber{&f.Upto}, "upto", "list those with no pile above N")
+	flags.Var(gameNumber{&f.Count}, "count", "list the first N")
+	flags.Var(gameNumber{&f.Nth}, "nth", "give only number N, counting from 0")
+	flags.StringVar(&f.Engine, "engine", "", gameEngineHelp)
+	flags.StringVar(&f.format, "format", "", "text, json, csv or bfile")
+	flags.IntVar(&column, "column", 1, "the pile that a b-file lists, counting from 1")
+	return a.gameAction(cmd, f, func(ctx context.Context, o enumerate.Options, _ []string) error {
+		g, err := f.Compile()
+		switch err = cmp.Or(err, f.chooseFormat(a.json)); {
+		case err != nil:
+			return err
+		case flags.Changed("column") && f.format != "bfile":
+			return fmt.Errorf("--column %d chooses the pile of a b-file; add --format bfile", column)
+		case column < 1 || column > g.Piles:
+			return fmt.Errorf("--column %d is out of range; give 1 to %d", column, g.Piles)
+		case f.format == "bfile" && g.Piles > 1 && !flags.Changed("column"):
+			fmt.Fprintln(os.Stderr, "exhaust: the b-file lists the first pile; --column 2 gives the second")
+		}
+		answer, err := positions.Losing(ctx, f.Question, o)
+		return a.printWith(answer, err, f.writer(ctx, answer, func(w io.Writer) error { return answer.WriteBFile(w, column-1) }))
+	})
+}
+
+func (a *app) gameGrundy(f *gameFlags) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "grundy --size N",
+		Short: "Print the table of Grundy values",
+		Example: `  exhaust game grundy --size 10
+  exhaust game grundy --size 100 --format csv
+  exhaust game grundy --game subtract:2,3,7 --size 1000 --format bfile`,
+	}
+	cmd.Flags().IntVar(&f.Size, "size", 0, "cover piles of 0 to `N`-1")
+	cmd.Flags().StringVar(&f.format, "format", "", "text, json, csv or bfile (two piles go by antidiagonals)")
+	return a.gameAction(cmd, f, func(ctx context.Context, o enumerate.Options, _ []string) error {
+		if err := f.chooseFormat(a.json); err != nil {
+			return err
+		}
+		answer, err := positions.Grundy(ctx, f.Question, o)
+		return a.printWith(answer, err, f.writer(ctx, answer, answer.WriteBFile))
+	})
+}
+
+func (a *app) gameCrosscheck(f *gameFlags) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "crosscheck --upto N",
+		Short: "Compare a game's closed form with the DP",
+		Example: `  exhaust game crosscheck --upto 1000000
+  exhaust game crosscheck --game wythoff:3 --misere --upto 1000000
+  exhaust game crosscheck --formula float64 --upto 300000000`,
+	}
+	cmd.Flags().Var(gameNumber{&f.Upto}, "upto", "compare the positions with no pile above N")
+	cmd.Flags().StringVar(&f.Formula, "formula", "", "exact (the default), or float64 to see where floor(k*phi) fails")
+	return a.gameAction(cmd, f, func(ctx context.Context, o enumerate.Options, _ []string) error {
+		return a.print(positions.Crosscheck(ctx, f.Question, o))
+	})
+}
+
+func (a *app) gamePeriod(f *gameFlags) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "period --game subtract:S1,S2,...",
+		Short:   "Prove the least period of a subtraction game's Grundy values",
+		Example: "  exhaust game period --game subtract:2,5,7",
+	}
+	return a.gameAction(cmd, f, func(ctx context.Context, o enumerate.Options, _ []string) error {
+		return a.print(positions.Period(ctx, f.Question, o))
+	})
+}

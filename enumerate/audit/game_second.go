@@ -1,0 +1,278 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/positions"
+	"github.com/exhaust/exhaust/internal/decimal"
+	"github.com/exhaust/exhaust/puzzle/game"
+	"github.com/exhaust/exhaust/results"
+	"github.com/exhaust/exhaust/verify"
+)
+
+const (
+	maxPlayedMoves = 1 << 27 // moves that the plain search may try
+	maxPlayedCells = 1 << 22
+	maxSecondRows  = 1 << 24 // rows on which the DP repeats what a formula said
+)
+
+// A secondOpinion tests an answer about a game by methods other than the one that gave it.
+type secondOpinion struct {
+	q game.Question
+	g game.Game
+	o enumerate.Options
+}
+
+func (s secondOpinion) on(ctx context.Context, answer results.Answer) ([]string, error) {
+	switch a := answer.(type) {
+	case results.GameSolution:
+		return s.solution(ctx, a)
+	case results.GameLosing:
+		return s.losing(ctx, a)
+	case results.GameGrundy:
+		return s.grundy(ctx, a)
+	case results.GamePeriod:
+		return s.period(ctx, a)
+	}
+	return []string{"A crosscheck is itself a comparison of independent methods, so no other was used."}, nil
+}
+
+// disagreement is the error for an answer that the engine repeats and a second method denies.
+func disagreement(method string) error {
+	return fmt.Errorf("%w: %s contradicts the engine (%w)", ErrFalse, method, enumerate.ErrFault)
+}
+
+// playable reports whether trying every move under corner is quick.
+func (s secondOpinion) playable(corner game.Position) bool {
+	cells, top := 1.0, 0.0
+	for _, n := range corner {
+		pile, _ := n.Float64()
+		cells, top = cells*(pile+1), max(top, pile)
+	}
+	moves := float64(len(s.g.Leaps)) + top*float64(len(s.g.Rays))
+	if s.g.Nim {
+		moves += top * float64(s.g.Piles)
+	}
+	if s.g.Most != nil {
+		most, _ := s.g.Most.Float64()
+		moves += min(most, top)
+	}
+	if s.g.Band != nil {
+		band, _ := s.g.Band.Float64()
+		moves += min(2*band-1, top) * top
+	}
+	return cells <= maxPlayedCells && cells*moves <= maxPlayedMoves
+}
+
+func (s secondOpinion) play(ctx context.Context, corner game.Position) (verify.GameTable, error) {
+	return verify.PlayGame(ctx, s.g, decimal.Each(corner, func(n *big.Int) int { return int(n.Int64()) }))
+}
+
+// playCube tries every move on the largest quick board with no pile above top.
+func (s secondOpinion) playCube(ctx context.Context, top *big.Int) (verify.GameTable, error) {
+	n := int64(maxPlayedCells)
+	if top.Cmp(big.NewInt(n)) < 0 {
+		n = top.Int64()
+	}
+	cube := func() game.Position { return slices.Repeat(game.At(n), s.g.Piles) }
+	for !s.playable(cube()) {
+		n = n * 7 / 8
+	}
+	return s.play(ctx, cube())
+}
+
+func positionOf(piles []int) game.Position {
+	return decimal.Each(piles, func(n int) *big.Int { return big.NewInt(int64(n)) })
+}
+
+func samePositions(a, b []game.Position) bool {
+	return slices.EqualFunc(a, b, func(p, q game.Position) bool { return p.Compare(q) == 0 })
+}
+
+// byDP returns the question for the DP, if a formula answered it and the DP is quick up to corner.
+func (s secondOpinion) byDP(h results.GameHeader, corner game.Position) (game.Question, bool) {
+	q, rows := s.q, 1.0
+	q.Engine = "dp"
+	for _, n := range corner[:max(1, len(corner)-1)] {
+		pile, _ := n.Float64()
+		rows *= pile + 1
+	}
+	if s.g.Band != nil {
+		band, _ := s.g.Band.Float64()
+		rows *= band
+	}
+	return q, h.Engine == "formula" && len(corner) <= 4 && rows <= maxSecondRows
+}
+
+func (s secondOpinion) solution(ctx context.Context, a results.GameSolution) ([]string, error) {
+	p := s.q.Position
+	if s.playable(p) {
+		t, err := s.play(ctx, p)
+		if err != nil {
+			return nil, err
+		}
+		var moves []game.Position
+		for i, loses := range t.Loses {
+			if loses && verify.GameMove(s.g, p, positionOf(t.Piles(i))) {
+				moves = append(moves, positionOf(t.Piles(i)))
+			}
+		}
+		if t.Loses[len(t.Loses)-1] == a.Win || !samePositions(moves, a.Moves) {
+			return nil, disagreement("trying every move")
+		}
+		return []string{"Trying every move from every smaller position gives the same outcome and the same winning moves."}, nil
+	}
+	if q, ok := s.byDP(a.GameHeader, p); ok {
+		switch b, err := positions.Solve(ctx, q, s.o); {
+		case errors.Is(err, enumerate.ErrTooLarge):
+		case err != nil:
+			return nil, err
+		case a.Win != b.Win || !samePositions(a.Moves, b.Moves):
+			return nil, disagreement("the DP")
+		default:
+			return []string{"The DP, which shares no code with the formula, gives the same outcome and the same winning moves."}, nil
+		}
+	}
+	loses, known := verify.GameLoses(s.g, p)
+	if !known {
+		return []string{"Each listed move is legal. No second method reaches this position, so the rest depends on the DP alone."}, nil
+	}
+	if loses == a.Win || slices.ContainsFunc(a.Moves, s.wins) {
+		return nil, disagreement("the game's theorem")
+	}
+	return []string{
+		"A separate test of the game's theorem confirms the outcome, and that each listed move is legal and leads to a losing position.",
+		"That no winning move is missing depends on the formula alone.",
+	}, nil
+}
+
+// wins reports whether the game's theorem, if it has one, says that p wins.
+func (s secondOpinion) wins(p game.Position) bool {
+	loses, known := verify.GameLoses(s.g, p)
+	return known && !loses
+}
+
+func (s secondOpinion) losing(ctx context.Context, a results.GameLosing) ([]string, error) {
+	n, top := a.Positions.Len(), s.q.Upto
+	if top == nil {
+		top = new(big.Int)
+		for p := range a.Positions.All() {
+			top = slices.MaxFunc(append(game.Position{top}, p...), (*big.Int).Cmp)
+		}
+	}
+	t, err := s.playCube(ctx, top)
+	if err != nil {
+		return nil, err
+	}
+	reach, symmetric := big.NewInt(int64(t.Corner[0])), s.g.Symmetric()
+	var played, listed []game.Position
+	for i, loses := range t.Loses {
+		if loses && (!symmetric || slices.IsSorted(t.Piles(i))) {
+			played = append(played, positionOf(t.Piles(i)))
+		}
+	}
+	for p := range a.Positions.All() {
+		if p[0].Cmp(reach) > 0 {
+			break
+		} else if slices.MaxFunc(p, (*big.Int).Cmp).Cmp(reach) <= 0 {
+			listed = append(listed, p)
+		}
+	}
+	if s.q.Upto == nil && n > 0 { // the board also holds positions that come after the list, or before number Nth
+		first, last := a.Positions.At(0), a.Positions.At(n-1)
+		played = slices.DeleteFunc(played, func(p game.Position) bool { return p.Compare(last) > 0 || s.q.Nth != nil && p.Compare(first) < 0 })
+	}
+	var said []string
+	switch {
+	case s.q.Upto == nil && n == 0:
+		return []string{"No position was asked for."}, nil
+	case !samePositions(played, listed):
+		return nil, disagreement("trying every move")
+	case s.q.Upto != nil && top.Cmp(reach) == 0:
+		return []string{"Trying every move from every position gives the same list."}, nil
+	case s.q.Nth == nil || len(listed) > 0:
+		said = append(said, fmt.Sprintf("Trying every move from every position with no pile above %v agrees with the list that far.", reach))
+	}
+	more, err := s.losingBeyond(ctx, a, top)
+	return append(said, more), err
+}
+
+// losingBeyond tests a whole list, whose largest pile is top, without trying every move.
+func (s secondOpinion) losingBeyond(ctx context.Context, a results.GameLosing, top *big.Int) (string, error) {
+	if q, ok := s.byDP(a.GameHeader, slices.Repeat(game.Position{top}, s.g.Piles)); ok {
+		if b, err := positions.Losing(ctx, q, s.o); err == nil {
+			same := a.Positions.Len() == b.Positions.Len()
+			for i := 0; same && i < a.Positions.Len(); i++ {
+				same = a.Positions.At(i).Compare(b.Positions.At(i)) == 0
+			}
+			if !same {
+				return "", disagreement("the DP")
+			}
+			return "The DP, which shares no code with the formula, gives the same list.", nil
+		} else if !errors.Is(err, enumerate.ErrTooLarge) {
+			return "", err
+		}
+	}
+	if len(s.g.Rays)+len(s.g.Leaps) > 0 {
+		return "No other method applies, so the rest depends on the DP alone.", nil
+	}
+	for p := range a.Positions.All() {
+		if err := ctx.Err(); err != nil {
+			return "", err
+		} else if s.wins(p) {
+			return "", disagreement("the game's theorem")
+		}
+	}
+	return "A separate test of the game's theorem confirms that each listed position loses. Their numbering, and that none is missing, depend on the engine alone.", nil
+}
+
+func (s secondOpinion) grundy(ctx context.Context, a results.GameGrundy) ([]string, error) {
+	t, err := s.playCube(ctx, big.NewInt(int64(s.q.Size-1)))
+	if err != nil {
+		return nil, err
+	}
+	for i, value := range t.Grundy {
+		if int(a.At(t.Piles(i)...)) != value {
+			return nil, disagreement("trying every move")
+		}
+	}
+	if len(t.Grundy) == len(a.Values) {
+		return []string{"Trying every move from every position gives the same table."}, nil
+	}
+	return []string{fmt.Sprintf("Trying every move gives the same values for piles up to %d. The rest depends on the DP alone.", t.Corner[0])}, nil
+}
+
+func (s secondOpinion) period(ctx context.Context, a results.GamePeriod) ([]string, error) {
+	window := 0
+	for _, leap := range s.g.Leaps {
+		window = max(window, leap[0])
+	}
+	if s.g.Most != nil {
+		window = max(window, int(s.g.Most.Int64()))
+	}
+	corner := game.At(int64(a.Preperiod + 2*a.Period + window))
+	if !s.playable(corner) {
+		return []string{"The period is too long for a second method, so it depends on the DP alone."}, nil
+	}
+	t, err := s.play(ctx, corner)
+	if err != nil {
+		return nil, err
+	}
+	tail := t.Grundy[a.Preperiod:]
+	repeats := func(shift int) bool { return slices.Equal(tail[shift:], tail[:len(tail)-shift]) }
+	right := repeats(a.Period) && (a.Preperiod == 0 || t.Grundy[a.Preperiod-1] != t.Grundy[a.Preperiod-1+a.Period]) &&
+		slices.EqualFunc(a.Values, t.Grundy[:len(a.Values)], func(v uint32, w int) bool { return int(v) == w })
+	for d := 1; d <= int(math.Sqrt(float64(a.Period))) && a.Period > 1; d++ { // the least period divides every other
+		right = right && (a.Period%d != 0 || !repeats(d) && (d == 1 || !repeats(a.Period/d)))
+	}
+	if !right {
+		return nil, disagreement("trying every move")
+	}
+	return []string{"Trying every move shows that a window as long as the largest move recurs after the period, and that no shorter period or preperiod fits."}, nil
+}

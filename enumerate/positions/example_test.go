@@ -1,0 +1,56 @@
+package positions_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"math/big"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/positions"
+	"github.com/exhaust/exhaust/puzzle/game"
+)
+
+func ExampleSolve() {
+	answer, err := positions.Solve(context.Background(), game.Question{Position: game.At(10, 13)}, enumerate.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(answer.Win, answer.Moves)
+	// Output: true [(4, 7) (8, 13) (10, 6)]
+}
+
+func ExampleLosing() {
+	rules := game.Rules{Game: "wythoff", Rays: []game.Move{{1, 2}, {2, 1}}}
+	answer, err := positions.Losing(context.Background(), game.Question{Rules: rules, Count: big.NewInt(4)}, enumerate.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for p := range answer.Positions.All() {
+		fmt.Println(p)
+	}
+	// Output:
+	// (0, 0)
+	// (1, 3)
+	// (2, 6)
+	// (4, 5)
+}
+
+func ExampleGrundy() {
+	table, err := positions.Grundy(context.Background(), game.Question{Size: 100}, enumerate.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(table.At(3, 5), table.At(99, 99))
+	// Output: 0 77
+}
+
+func ExamplePeriod() {
+	q := game.Question{Rules: game.Rules{Game: "subtract:2,5,7"}}
+	answer, err := positions.Period(context.Background(), q, enumerate.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(answer.Period, answer.Preperiod)
+	// Output: 22 0
+}

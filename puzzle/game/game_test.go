@@ -1,0 +1,119 @@
+package game
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+var typedPositions = map[string]string{
+	"3 5": "(3, 5)", "3,5": "(3, 5)", " (3, 5) ": "(3, 5)", "[3;5]": "(3, 5)", "3\t5\t": "(3, 5)", `["3","5"]`: "(3, 5)",
+	"（３，５）": "(3, 5)", "3.0, +05": "(3, 5)", "(3, 5), # note": "(3, 5)", "3,5,,": "(3, 5)", "377,610": "(377, 610)",
+	"003,005": "(3, 5)", "3,4, 5": "(3, 4, 5)", "7": "7", "": "()", ",,": "()", `"",""`: "()", "# note": "()",
+}
+
+var badPositions = map[string]string{
+	"-3 5": "pile 1: \"-3\" is negative", "3 −5": "pile 2: \"-5\" is negative", "3 5.5": "not a whole number", "1e9 2": "plain digits",
+	"3,,5": "empty place", "1,000": "thousands", "1.000 5": "thousands", "1,234 5,678": "mixes", "3,5;4,5": "mixes",
+	"(3, 5": "not a whole number", "x,y": "not a whole number", `3,"",5`: "not a whole number", ",3,5": "empty place",
+}
+
+func TestParsePosition(t *testing.T) {
+	for text, want := range typedPositions {
+		if p, err := ParsePosition(text); err != nil || p.String() != want {
+			t.Errorf("%q gives %v, %v; want %s", text, p, err, want)
+		}
+	}
+	for text, want := range badPositions {
+		if p, err := ParsePosition(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, %v; want an error with %q", text, p, err, want)
+		}
+	}
+}
+
+func TestBadQuestions(t *testing.T) {
+	for keys, want := range map[string]string{
+		`"game":"chess"`: "unknown game", `"game":"bash"`: "after the colon", `"game":"wythoff:0"`: "after the colon",
+		`"game":"subtract:0,1"`: "takes nothing", `"game":"subtract:"`: "no amounts", `"game":"custom"`: "no moves",
+		`"rays":[[0,0]]`: "takes nothing", `"leaps":[[1,-1]]`: "negative", `"rays":[[1,1],[1,1,1]]`: "one number for each pile",
+		`"rays":[[1,null]]`: "null", `"rays":[[1,1,1,1,1]]`: "1 to 4", `"game":"wythoff","leaps":[[1]]`: "one number for each pile",
+		`"piles":3`: "leave --piles out", `"game":"nim","piles":-1`: "out of range", `"misere":true`: "no Grundy values",
+		`"upto":"5"`: "does not apply", `"sise":5`: "unknown key", `"command":"game plot"`: "unknown command", `"size":0`: "size of the table",
+	} {
+		var q Question
+		err := json.Unmarshal([]byte(`{"command":"game grundy","size":3,`+keys+`}`), &q)
+		if err == nil {
+			_, _, err = q.Normalise()
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v; want an error with %q", keys, err, want)
+		}
+	}
+}
+
+func TestSymmetric(t *testing.T) {
+	for _, c := range []struct {
+		rules Rules
+		want  bool
+	}{
+		{Rules{Game: "maharaja"}, true},
+		{Rules{Game: "wythoff", Rays: []Move{{1, 2}}}, false},
+		{Rules{Game: "wythoff", Leaps: []Move{{2, 0}}}, true},
+		{Rules{Game: "wythoff:2", Leaps: []Move{{4, 5}}}, true},
+		{Rules{Game: "wythoff:2", Rays: []Move{{4, 5}}}, false},
+		{Rules{Rays: []Move{{1, 2}, {2, 1}, {2, 4}}}, true},
+		{Rules{Rays: []Move{{1, 2}, {4, 2}}}, false},
+		{Rules{Rays: []Move{{1, 1, 0}, {0, 1, 1}}}, false},
+		{Rules{Game: "nim", Rays: []Move{{1, 1, 0}, {0, 1, 1}, {1, 0, 1}}}, true},
+	} {
+		if g, err := c.rules.Compile(); err != nil || g.Symmetric() != c.want {
+			t.Errorf("%+v: error %v, want symmetric %t", c.rules, err, c.want)
+		}
+	}
+}
+
+func FuzzParsePosition(f *testing.F) {
+	for _, seeds := range []map[string]string{typedPositions, badPositions} {
+		for text := range seeds {
+			f.Add(text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if p, err := ParsePosition(text); err == nil {
+			if again, err := ParsePosition(p.String()); err != nil || again.Compare(p) != 0 {
+				t.Errorf("%q gives %v, which is read back as %v, %v", text, p, again, err)
+			}
+		}
+		if m, err := ParseMove(text); err == nil {
+			if again, err := ParseMove(m.String()); err != nil || again.String() != m.String() {
+				t.Errorf("%q gives the move %v, which is read back as %v, %v", text, m, again, err)
+			}
+		}
+	})
+}
+
+// FuzzQuestion checks that a normalised question survives its JSON form unchanged.
+func FuzzQuestion(f *testing.F) {
+	f.Add(`{"command":"game solve","game":"Nim","position":[3,"4",5]}`)
+	f.Add(`{"command":"game losing","game":"wythoff:2","rays":[[2,1],[1,2]],"leaps":[[0,3]],"misere":true,"nth":"7"}`)
+	f.Add(`{"command":"game period","game":"subtract:7,2,3,2"}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		var q, again Question
+		if json.Unmarshal([]byte(text), &q) != nil {
+			return
+		}
+		q, g, err := q.Normalise()
+		if err != nil {
+			return
+		}
+		data, _ := q.MarshalJSON()
+		if err := json.Unmarshal(data, &again); err != nil {
+			t.Fatalf("%s: %v", data, err)
+		}
+		again, h, err := again.Normalise()
+		if err != nil || fmt.Sprint(again, h, h.Symmetric()) != fmt.Sprint(q, g, g.Symmetric()) {
+			t.Errorf("%s is read back as %v, %v", data, again, err)
+		}
+	})
+}
