@@ -83,11 +83,18 @@ func (d *drat) add(clause []lit) (ref, error) {
 	if err != nil {
 		return 0, err
 	}
+	lits, open := d.lits(c), 0 // lits[:open] are not false
+	for i, l := range lits {
+		if open < 2 && d.value[l] >= 0 {
+			lits[i], lits[open] = lits[open], l
+			open++
+		}
+	}
 	d.attach(c)
-	switch lits := d.lits(c); {
-	case len(lits) == 0 || d.value[lits[0]] < 0:
+	switch {
+	case open == 0:
 		d.conflict = c
-	case d.value[lits[0]] == 0 && (len(lits) == 1 || d.value[lits[1]] < 0):
+	case open == 1 && d.value[lits[0]] == 0:
 		d.assign(lits[0], c)
 		d.conflict = d.propagate()
 	}
@@ -117,7 +124,7 @@ func (d *drat) conclude(at place) error {
 	d.trace(d.conflict)
 	for _, undo := range slices.Backward(d.history) {
 		if undo.pivot == 0 {
-			d.attach(undo.clause)
+			d.attach(undo.clause) // the trail is as it was, so its old watches serve
 			continue
 		}
 		d.detach(undo.clause)

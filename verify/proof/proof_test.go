@@ -53,6 +53,8 @@ func TestProofs(t *testing.T) {
 		{"RAT against a deleted unit", "p cnf 1 1\n1 0\n", DRAT, "d 1 0\n-1 0\n0\n", "line 2: the lemma (-1)"},
 		{"RAT against a deleted reason", "p cnf 2 2\n1 0\n-1 2 0\n", DRAT, "d -1 2 0\n-2 0\n0\n", "line 2: the lemma (-2)"},
 		{"RAT against a lemma", corner, DRAT, "3 0\n-3 0\n0\n", "line 2: the lemma (-3)"},
+		{"false lemmas that only a RAT case uses", "p cnf 5 6\n1 2 0\n1 3 0\n-2 -3 4 5 0\n-2 -3 4 -5 0\n-2 -3 -4 5 0\n-2 -3 -4 -5 0\n",
+			DRAT, "-1 2 0\n-1 3 0\n-1 0\n4 0\n0\n", "the lemma (-1 "},
 		{"cut short", square, DRAT, "1 0\n0\n2", "line 3: the input ends before the closing 0"},
 		{"a word", square, DRAT, "1 0\ns UNSAT\n", `line 2: expected a 64-bit integer and found "s"`},
 		{"minus zero", square, DRAT, "1 0\n-0\n", `found "-0"`},

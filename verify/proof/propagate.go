@@ -25,9 +25,8 @@ const (
 )
 
 type cause struct {
-	reason   ref    // the clause that forced the variable; 0 if it was assumed
-	position uint32 // on the trail
-	traced   bool   // the clauses behind it have been marked as needed
+	reason ref  // the clause that forced the variable; 0 if it was assumed
+	traced bool // the clauses behind it have been marked as needed
 }
 
 // A watch is one of the first two literals of a clause. While the blocker is
@@ -52,7 +51,7 @@ func (p *propagator) grow(literals int) {
 
 func (p *propagator) assign(l lit, reason ref) {
 	p.value[l], p.value[l.not()] = 1, -1
-	p.cause[l.variable()] = cause{reason: reason, position: uint32(len(p.trail))}
+	p.cause[l.variable()] = cause{reason: reason}
 	p.trail = append(p.trail, l)
 }
 
@@ -66,17 +65,9 @@ func (p *propagator) backtrack(size int) {
 	}
 }
 
-// attach makes c present. It watches literals that are not false or, failing
-// that, those that a backtrack would free first.
+// attach makes c present, watching its first two literals. Either may be false
+// only if a literal of c is true and stays so for as long as that one is false.
 func (p *propagator) attach(c ref) {
-	lits := p.lits(c)
-	for i := range min(2, len(lits)) {
-		for j := i + 1; j < len(lits) && p.value[lits[i]] < 0; j++ {
-			if p.value[lits[j]] >= 0 || p.cause[lits[j].variable()].position > p.cause[lits[i].variable()].position {
-				lits[i], lits[j] = lits[j], lits[i]
-			}
-		}
-	}
 	p.set(c, present)
 	p.watch(c)
 }
