@@ -56,10 +56,10 @@ func (v diceView) writeCSV(w io.Writer) error {
 }
 
 // spreadsheetText puts an apostrophe before text that a spreadsheet would run
-// as a formula, and before text that starts with an apostrophe of its own.
+// as a formula, or that would be read back as a comment or lose an apostrophe.
 func spreadsheetText(text string) string {
 	text = visible(text)
-	if start := strings.TrimSpace(textio.Fold(text)); start != "" && strings.Contains("=+-@'", start[:1]) {
+	if start := strings.TrimSpace(textio.Fold(text)); start != "" && strings.Contains("=+-@'#/%", start[:1]) {
 		return "'" + text
 	}
 	return text

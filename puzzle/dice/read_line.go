@@ -1,7 +1,6 @@
 package dice
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -79,8 +78,7 @@ func parseLine(line string, alone bool) ([]entry, error) {
 				return nil, nil
 			}
 			if i := slices.IndexFunc(pieces, func(p piece) bool { return p.kind <= quotedPiece }); i >= 0 {
-				_, err := parseFace(line[pieces[i].start:pieces[i].end])
-				return nil, err
+				return nil, strayError(line, pieces[i])
 			}
 			break
 		}
@@ -91,14 +89,14 @@ func parseLine(line string, alone bool) ([]entry, error) {
 		}
 		// Without a colon or brackets, a word amid the faces is a bad face rather than a name.
 		if n := len(entries); n > 0 && (entries[0].name == "" || entries[0].colon != colon || !colon && !alone && !entries[n-1].bracketed) {
-			_, err := parseFace(line[pieces[0].start:pieces[0].end])
-			return nil, errors.Join(err, notOneDie(line, err))
+			return nil, strayError(line, pieces[0])
 		}
 		dice, err := groupFaces(faces, alone && len(entries) == 0 && len(rest) == 0)
 		if err != nil {
 			return nil, err
 		}
-		if len(dice) == 1 { // with several, the name is the whole set's
+		// Before several dice, or before "[[", a name is the whole set's.
+		if len(dice) == 1 && count(faces, openPiece) <= max(1, count(faces, closePiece)) {
 			e.faces, e.bracketed = dice[0].faces, dice[0].bracketed
 			dice[0] = e
 		} else if e.name != "" && !dice[0].bracketed {
@@ -114,12 +112,12 @@ func parseLine(line string, alone bool) ([]entry, error) {
 
 var errTooManyDice = fmt.Errorf("there are more dice than the limit of %d", maxDice)
 
-// notOneDie is the complaint about a line on which no single word is at fault.
-func notOneDie(line string, fault error) error {
-	if fault != nil {
-		return nil
+// strayError is the complaint about a word or a colon among faces.
+func strayError(line string, stray piece) error {
+	if _, err := parseFace(line[stray.start:stray.end]); err != nil && stray.kind != colonPiece {
+		return err
 	}
-	return mixedError(line)
+	return fmt.Errorf("cannot tell the names from the faces in %s; put one die on each line, and a name with a colon in double quotes", textio.Quote(line))
 }
 
 // cutDie splits pieces into the first die's name, its faces and what follows.
@@ -187,7 +185,7 @@ func readName(line string, pieces []piece) (name string, quoted bool, err error)
 	}
 	name = line[pieces[0].start:pieces[len(pieces)-1].end]
 	if strings.Contains(name, ":") && !strings.HasSuffix(name, ":") && !strings.HasSuffix(name, ":**") {
-		return "", false, fmt.Errorf("cannot tell the name from the faces in %s; put one die on each line, and a name with a colon in double quotes", textio.Quote(line))
+		return "", false, strayError(line, piece{kind: colonPiece})
 	}
 	return plainName(nameTail().ReplaceAllString(name, "")), false, nil
 }

@@ -11,6 +11,8 @@ var (
 	dieWord       = pattern(`(?i)^(?:(?:` + dieWords + `)[ _]?(?:name|id|no\.?|number|#)?)$`)
 	faceWord      = pattern(`(?i)^(?:` + faceWords + `)[ _]?(?:no\.?|number|value|#)?$`)
 	facesWord     = pattern(`(?i)^(?:(?:face|side)[ _])?(?:faces|sides|values|pips|numbers|seiten|caras|грани)$`)
+	numberedFace  = pattern(`(?i)^(?:` + faceWords + `)[ _#.]*\d+$`)
+	namedDie      = pattern(`(?i)^(?:(?:die|dice|würfel|dado|骰子)[ _#]+\S+|(?:die|dice|d)\d+|\S+ die)$`)
 	indexWord     = pattern(`(?i)^(?:|#|n|no\.?|nr\.?|id|index|row|unnamed: 0|序号)$`)
 	statisticWord = pattern(`(?i)^(?:(?:grand |sub)?totals?|sums?|means?|averages?|avg\.?|median|variance|summe|gesamt|somme|合计|合計|平均)$`)
 	settingWord   = pattern(`(?i)^(?:faces|sides|dice|count|rolls|year|date|version|page|seed|set|table|n)$`)

@@ -1,0 +1,174 @@
+package dice
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/exhaust/exhaust/internal/textio"
+)
+
+// checkCommand is the command of a Check in JSON.
+const checkCommand Command = "dice check"
+
+const maxRolls = 100_000
+
+// A Check asks how given dice play against each other, and may test a claim.
+type Check struct {
+	Dice Set
+	// Names, if set, holds a name for each die.
+	Names []string
+	// Rolls, if set, has each side add that many rolls of its die. The arcs of
+	// the claim and all that is reported then speak of those totals.
+	Rolls int
+	// Claim holds what the dice are said to be. Here the zero Graph claims no
+	// arcs, and without Faces any number of faces will do. Its Rule also says
+	// what "beats" means in the report.
+	//
+	// The dice stand for the graph's by name if they have all of its names,
+	// and otherwise by position.
+	Claim Question
+}
+
+// Claims reports whether c makes a claim, which may fail.
+func (c Check) Claims() bool {
+	q := c.Claim
+	return q.Graph.Order() > 0 || len(q.Faces) > 0 || q.Values != nil || q.NoTies != "" || q.AllDifferent ||
+		q.Repeat > 1 || q.EqualSums || q.Sum != nil || len(q.Fix) > 0
+}
+
+// Normalise checks c and returns it with its defaults filled in, its faces
+// sorted, and any graph restated in the names and the order of the dice.
+func (c Check) Normalise() (Check, error) {
+	switch q := c.Claim; {
+	case len(c.Dice) < 2 || len(c.Dice) > maxDice:
+		return Check{}, fmt.Errorf("a check needs 2 to %d dice, not %d; give them like 2,2,4,4,9,9 1,1,6,6,8,8", maxDice, len(c.Dice))
+	case c.Rolls < 0 || c.Rolls > maxRolls:
+		return Check{}, fmt.Errorf("--rolls %d is out of range; give 1 to %d", c.Rolls, maxRolls)
+	case c.Rolls > 1 && q.ReverseAt != 0:
+		return Check{}, errors.New("--reverse-at compares one roll with several, so it cannot go with --rolls; leave one out")
+	case q.Graph.Order() == 0 && (q.AtLeast != nil || q.Balanced || q.NoTies == ArcPairs || q.ReverseAt != 0):
+		return Check{}, errors.New("--at-least, --balanced, --no-ties=arcs and --reverse-at speak of arcs; add the claim, such as --graph cycle:3")
+	}
+	if err := c.matchGraph(); err != nil {
+		return Check{}, err
+	}
+	c.Dice = c.Dice.Clone()
+	sizes, total := make([]int, len(c.Dice)), 0
+	for i, die := range c.Dice {
+		slices.Sort(die)
+		if sizes[i], total = len(die), total+len(die); len(die) < 1 || len(die) > maxFaces {
+			return Check{}, fmt.Errorf("%s has %d faces; a die has 1 to %d", textio.Quote(c.Names[i]), len(die), maxFaces)
+		}
+		if die[0] < -maxValue || die[len(die)-1] > maxValue {
+			return Check{}, fmt.Errorf("%s has a face beyond the limit of %d either side of zero", textio.Quote(c.Names[i]), maxValue)
+		}
+	}
+	if total > maxTotalFaces {
+		return Check{}, fmt.Errorf("the set has %d faces in all and the limit is %d", total, maxTotalFaces)
+	}
+	return c, c.normaliseClaim(sizes)
+}
+
+// normaliseClaim normalises the claim but keeps out what it did not claim.
+func (c *Check) normaliseClaim(sizes []int) error {
+	q := c.Claim
+	if q.Graph.Order() == 0 {
+		q.Graph = Graph{names: c.Names}
+	}
+	if len(q.Faces) == 0 {
+		q.Faces = sizes
+		for i, name := range c.Names {
+			if fixed := q.Fix[name]; len(fixed) > 0 { // a wrong size is a false claim, not bad input
+				sizes[i] = len(fixed)
+			}
+		}
+	}
+	q, err := q.Normalise()
+	if q.Graph = c.Claim.Graph; len(c.Claim.Faces) == 0 {
+		q.Faces = nil
+	}
+	c.Claim = q
+	return err
+}
+
+// matchGraph names the dice, and moves the claim's graph and fixed dice onto them.
+func (c *Check) matchGraph() error {
+	g, n := c.Claim.Graph, len(c.Dice)
+	lettered := slices.Equal(g.names, defaultNames(g.Order()))
+	if len(c.Names) == 0 {
+		c.Names = defaultNames(n)
+		if g.Order() == n && !containsAll(c.Names, g.names) {
+			c.Names = g.names
+		}
+	}
+	named, err := NewGraph(n, nil, c.Names...)
+	if c.Names = named.Names(); err != nil || g.Order() == 0 || slices.Equal(g.names, c.Names) {
+		return err
+	}
+	// Arcs may leave some dice out, but a named graph speaks of the whole set.
+	byName := containsAll(c.Names, g.names) && (g.Order() == n || g.spec == "")
+	if !byName && g.Order() != n {
+		return fmt.Errorf("the graph has %d dice but %d were given; give a graph on all of them, or arcs that use their names", g.Order(), n)
+	}
+	place, rename := make([]int, g.Order()), map[string]string{}
+	for i, name := range g.names {
+		switch place[i] = slices.Index(c.Names, name); {
+		case byName:
+		case place[i] >= 0 && place[i] != i && !lettered:
+			stranger := g.names[slices.IndexFunc(g.names, func(name string) bool { return !slices.Contains(c.Names, name) })]
+			return fmt.Errorf("the graph names %s, which is one of the dice, and %s, which is not; use the dice's names throughout", textio.Quote(name), textio.Quote(stranger))
+		default:
+			place[i] = i
+		}
+		rename[name] = c.Names[place[i]]
+	}
+	arcs := g.Arcs()
+	for i, arc := range arcs {
+		arcs[i].From, arcs[i].To = place[arc.From], place[arc.To]
+	}
+	if fixed := slices.Collect(maps.Keys(c.Claim.Fix)); !containsAll(c.Names, fixed) && containsAll(g.names, fixed) {
+		fix := map[string]Die{}
+		for name, die := range c.Claim.Fix {
+			fix[rename[name]] = die
+		}
+		c.Claim.Fix = fix
+	}
+	c.Claim.Graph, err = NewGraph(n, arcs, c.Names...)
+	return err
+}
+
+func containsAll(names, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(names, name) })
+}
+
+type checkJSON struct {
+	Command Command  `json:"command"`
+	Dice    Set      `json:"dice"`
+	Names   []string `json:"names,omitempty"`
+	Rolls   int      `json:"rolls,omitempty"`
+	questionJSON
+}
+
+// MarshalJSON implements json.Marshaler.
+func (c Check) MarshalJSON() ([]byte, error) {
+	return textio.JSON(checkJSON{checkCommand, c.Dice, c.Names, c.Rolls, c.Claim.toJSON()})
+}
+
+// UnmarshalJSON reads a check, refuses unknown keys, and normalises it.
+func (c *Check) UnmarshalJSON(data []byte) error {
+	var j checkJSON
+	if err := textio.StrictJSON(data, &j); err != nil {
+		return err
+	}
+	if j.Command != checkCommand {
+		return fmt.Errorf("the command is %s, not %q", textio.Quote(string(j.Command)), checkCommand)
+	}
+	claim, err := j.question()
+	if err != nil {
+		return err
+	}
+	*c, err = Check{Dice: j.Dice, Names: j.Names, Rolls: j.Rolls, Claim: claim}.Normalise()
+	return err
+}

@@ -1,0 +1,208 @@
+package dice
+
+import (
+	"encoding/csv"
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+
+	"github.com/exhaust/exhaust/internal/textio"
+)
+
+// This file finds a table with a header and cuts it into cells.
+
+// A table has as many cells in each row as in its header.
+type table struct {
+	header []string
+	rows   []tableRow
+	notes  []textio.Line
+	spaced bool // only spaces part the cells, so the header may be a mere title
+}
+
+type tableRow struct {
+	line  int
+	cells []string
+}
+
+var (
+	pipeCell       = pattern(`(?:\\.|[^|])*\|`)
+	markdownEscape = pattern(`\\([[:punct:]])`)
+	wideSpace      = pattern(`\s{2,}`)
+)
+
+// cutCells splits a line at a delimiter. Trailing empty cells are dropped.
+func cutCells(line string, delimiter rune) []string {
+	var cells []string
+	switch delimiter {
+	case ' ':
+		return strings.Fields(line)
+	case '|':
+		for _, cell := range pipeCell().FindAllString(strings.TrimPrefix(strings.TrimSpace(line), "|")+" |", -1) {
+			cell = strings.TrimSpace(cell[:len(cell)-1])
+			if plain := plainName(cell); !strings.HasSuffix(cell, ":") {
+				cell = plain
+			}
+			cells = append(cells, html.UnescapeString(markdownEscape().ReplaceAllString(cell, "$1")))
+		}
+	default:
+		reader := csv.NewReader(strings.NewReader(strings.TrimRight(line, " ")))
+		reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = delimiter, true, delimiter != '\t'
+		cells, _ = reader.Read() // with lazy quotes, only an empty line fails
+	}
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(cell)
+	}
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// isNumeric reports whether a cell holds faces and nothing else.
+func isNumeric(cell string) bool {
+	pieces := unquoteFaces(split(strings.TrimPrefix(cell, "'")))
+	return count(pieces, facePiece) > 0 && count(pieces, wordPiece)+count(pieces, quotedPiece)+count(pieces, colonPiece) == 0
+}
+
+// isBlank reports whether a cell is empty or marks a face that a die lacks.
+func isBlank(cell string) bool {
+	return slices.Contains([]string{"", "-", "–", "—", "na", "n/a", "nan", "null"}, strings.ToLower(cell))
+}
+
+// numbers returns cells as numbers, or nil if one is not.
+func numbers(cells []string) Die {
+	die := make(Die, len(cells))
+	for i, cell := range cells {
+		var err error
+		if die[i], err = parseFace(cell); err != nil {
+			return nil
+		}
+	}
+	return die
+}
+
+func isDieWord(heading string) bool { return len(heading) > 1 && dieWord().MatchString(heading) }
+
+// isHeader reports whether cells can head the row below them.
+func isHeader(cells, below []string) bool {
+	if len(cells) < 2 || len(below) < 2 || !slices.ContainsFunc(below, isNumeric) {
+		return false
+	}
+	if len(cells) < len(below) && !facesWord().MatchString(cells[len(cells)-1]) {
+		return false
+	}
+	// "Die,1,2,3" numbers the columns, and may go on with "Sum".
+	corner := slices.IndexFunc(cells, isNumeric)
+	if corner > 0 && (isDieWord(cells[corner-1]) || faceWord().MatchString(cells[corner-1]) && len(cells[corner-1]) > 1 ||
+		cells[corner-1] == "" && corner <= len(below) && below[corner-1] != "") {
+		return countsUp(numbers(slices.DeleteFunc(slices.Clone(cells[corner:]), statisticWord().MatchString)))
+	}
+	return corner < 0 && !slices.ContainsFunc(cells, func(cell string) bool { return hasFaces().MatchString(cell) && !resultWord().MatchString(cell) })
+}
+
+var (
+	hasFaces  = pattern(`[:=]\s*[(\[{]?[-+]?\d|\d[\s,;]+[-+]?\d`)
+	namedLine = pattern(`^[^,;|\t"]*[:=]\s*[(\[{]?[-+]?\d+[\s,;]+[-+]?\d+[\s,;]`)
+)
+
+// findTable returns the table that the lines hold, or nil.
+func findTable(lines []textio.Line) (*table, error) {
+	for h := 0; h+1 < len(lines); h++ {
+		for _, delimiter := range "|\t;, " {
+			if !strings.ContainsRune(lines[h].Text, delimiter) {
+				continue
+			}
+			header, below := cutCells(lines[h].Text, delimiter), cutCells(lines[h+1].Text, delimiter)
+			if delimiter == ' ' {
+				header = spacedHeader(lines[h].Text, lines[h+1:])
+			}
+			if isHeader(header, below) && (isDieWord(header[0]) || !namedLine().MatchString(lines[h+1].Text)) {
+				return cutTable(header, lines[:h], lines[h+1:], delimiter)
+			}
+		}
+		if !isNote(lines[h].Text) {
+			break
+		}
+	}
+	return nil, nil
+}
+
+// spacedHeader cuts a line into as many headings as the lines below have words,
+// or returns nil. Data frames leave the column of row numbers without a heading.
+func spacedHeader(line string, below []textio.Line) []string {
+	width := len(strings.Fields(below[0].Text))
+	for _, header := range [][]string{wideSpace().Split(strings.TrimSpace(line), -1), strings.Fields(line)} {
+		if len(header) == width-1 && strings.HasPrefix(line, " ") {
+			return append([]string{""}, header...)
+		}
+		if len(header) == width && !strings.ContainsAny(below[0].Text, ":=,;([{") {
+			return header
+		}
+	}
+	return nil
+}
+
+func cutTable(header []string, above, below []textio.Line, delimiter rune) (*table, error) {
+	t := &table{header: header, notes: slices.Clone(above), spaced: delimiter == ' '}
+	end := len(below)
+	for ; end > 1; end-- {
+		cells := cutCells(below[end-1].Text, delimiter)
+		if !isNote(below[end-1].Text) || !t.spaced && slices.ContainsFunc(cells, isNumeric) && !noteOpening().MatchString(cells[0]) {
+			break
+		}
+	}
+	t.notes = append(t.notes, below[end:]...)
+	width := len(header)
+	for _, l := range below[:end] {
+		cells := cutCells(l.Text, delimiter)
+		switch {
+		case slices.Equal(cells, header): // repeated on a new page
+			continue
+		case t.spaced && len(cells) != len(header):
+			return nil, atLine(l.Number, fmt.Errorf("there are %d cells under %d headings; put commas between the cells, or a - where a die has no face", len(cells), len(header)))
+		case len(cells) > len(header) && !facesWord().MatchString(header[len(header)-1]):
+			return nil, atLine(l.Number, fmt.Errorf("there are %d cells under %d headings; give each column a heading, and write faces without separators in them", len(cells), len(header)))
+		}
+		t.rows, width = append(t.rows, tableRow{l.Number, cells}), max(width, len(cells))
+		if len(t.rows)*width > 8*maxTotalFaces {
+			return nil, fmt.Errorf("the table is too large; the limit is %d faces in all", maxTotalFaces)
+		}
+	}
+	t.square(width)
+	return t, nil
+}
+
+// square pads the rows to one width, and drops the columns that are wholly empty.
+func (t *table) square(width int) {
+	used := make([]bool, width)
+	for _, row := range t.rows {
+		for j, cell := range row.cells {
+			used[j] = used[j] || cell != ""
+		}
+	}
+	for j, heading := range t.header {
+		used[j] = used[j] || heading != ""
+	}
+	keep := func(cells []string) []string {
+		var kept []string
+		for j, cell := range slices.Concat(cells, make([]string, width-len(cells))) {
+			if used[j] {
+				kept = append(kept, cell)
+			}
+		}
+		return kept
+	}
+	t.header = keep(t.header)
+	for i, row := range t.rows {
+		t.rows[i].cells = keep(row.cells)
+	}
+}
+
+func (t *table) column(j int) []string {
+	cells := make([]string, len(t.rows))
+	for i, row := range t.rows {
+		cells[i] = row.cells[j]
+	}
+	return cells
+}
