@@ -17,6 +17,7 @@ func (a *app) diceCommand() *cobra.Command {
 		`  exhaust dice find --graph five-elements
   exhaust dice count --values 1..6
   exhaust dice check 2,2,4,4,9,9 1,1,6,6,8,8 3,3,5,5,7,7`,
+		a.diceCheckCommand(),
 		a.diceEncodeCommand(),
 	)
 }

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/dicesets"
+	"github.com/exhaust/exhaust/internal/textio"
+	"github.com/exhaust/exhaust/puzzle/dice"
+	"github.com/exhaust/exhaust/results"
+)
+
+func (a *app) diceCheckCommand() *cobra.Command {
+	var (
+		claim  questionFlags
+		format formatFlag
+		rolls  whole
+	)
+	cmd := &cobra.Command{
+		Use:   "check DICE... | FILE",
+		Short: "Report how given dice play against each other, or test a claim about them",
+		Long: `Report how given dice play against each other: their chances, means and cycles,
+the best reply to each die, and how many opponents at once can always be beaten.
+
+Give a die in each argument, or a file of text, CSV, Markdown or JSON (- for stdin).
+With --graph or a constraint, the command also tests that claim and exits 1 if it
+is false. The dice stand for the graph's by name if they can, or else by position.`,
+		Example: `  exhaust dice check 2,2,4,4,9,9 1,1,6,6,8,8 3,3,5,5,7,7
+  exhaust dice check Red=3,3,3,3,3,6 Blue=2,2,2,5,5,5 Olive=1,4,4,4,4,4 --rolls 2
+  exhaust dice check dice.csv --graph cycle:3 --at-least 5/9
+  exhaust dice check dice.csv --format svg > dice.svg`,
+	}
+	claim.add(cmd)
+	format.add(cmd, "text", "json", "csv", "markdown", "dot", "svg")
+	flags := cmd.Flags()
+	flags.Var(&rolls, "rolls", "each side adds this many rolls of its die")
+	flags.Lookup("graph").DefValue, flags.Lookup("faces").DefValue = "", "" // nothing is claimed unless it is given
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if _, flag, ok := strings.Cut(err.Error(), "unknown shorthand flag: '"); ok && unicode.IsDigit(rune(flag[0])) {
+			return errors.New("a die that starts with a negative face looks like a flag; name the dice, as in A=-1,2,3, or put the flags first and -- before the dice")
+		}
+		return cmd.Root().FlagErrorFunc()(cmd, err)
+	})
+	cmd.RunE = a.do(func(ctx context.Context, o enumerate.Options, args []string) error {
+		name, err := format.choose(a.json)
+		if err != nil {
+			return err
+		}
+		if err := refuseZero(cmd, "rolls"); err != nil {
+			return err
+		}
+		if claim.graph == "-" && slices.Contains(args, "-") {
+			return errors.New("the dice and the graph cannot both come from stdin; put one of them in a file")
+		}
+		c := dice.Check{Rolls: int(rolls)}
+		if c.Claim, err = claim.question(ctx, cmd); err != nil {
+			return err
+		}
+		if c.Names, c.Dice, err = givenDice(ctx, args); err != nil {
+			return err
+		}
+		answer, err := dicesets.Check(ctx, c, o)
+		return a.printWith(answer, err, func(w io.Writer) error {
+			if name == "json" {
+				return results.WriteJSON(w, answer)
+			}
+			if answer.Negative() && name != "text" && name != "markdown" { // which say so themselves
+				fmt.Fprintf(os.Stderr, "exhaust: the claim fails: %q\n", answer.Failure)
+			}
+			if err == nil {
+				w = stoppable{cmd.Context(), w}
+			}
+			return answer.Write(w, results.Format(name))
+		})
+	})
+	return cmd
+}
+
+// givenDice reads the dice of a command line: a file, a die in each argument,
+// or dice that the shell has cut up or left in one piece.
+func givenDice(ctx context.Context, args []string) (names []string, set dice.Set, err error) {
+	if len(args) == 0 {
+		return nil, nil, errors.New("give the dice, like 2,2,4,4,9,9 1,1,6,6,8,8 3,3,5,5,7,7, or a file of them, or - for stdin")
+	}
+	if len(args) == 1 {
+		if _, missing := os.Stat(args[0]); missing != nil && args[0] != "-" && !looksLikePath(args[0]) {
+			return dice.ReadSet(strings.NewReader(args[0]))
+		}
+		return diceFile(ctx, args[0])
+	}
+	cutUp := false
+	for i, arg := range args {
+		name, die, failure := dice.ParseDie(arg)
+		if failure != nil && err == nil {
+			err = fmt.Errorf("argument %d: %w", i+1, failure)
+		}
+		if failure != nil && (arg == "-" || looksLikePath(arg) && strings.Contains(arg, ".")) {
+			return nil, nil, fmt.Errorf("argument %d, %s, is not a die; give one file, or dice and no file", i+1, textio.Quote(arg))
+		}
+		// A bare number and its comma, or a name without faces, is part of a die.
+		cutUp = cutUp || failure != nil && !strings.ContainsFunc(arg, unicode.IsDigit) || strings.HasSuffix(arg, ":") ||
+			len(die) == 1 && strings.HasSuffix(arg, ",") || strings.Count(arg, "[") != strings.Count(arg, "]")
+		names, set = append(names, name), append(set, die)
+	}
+	switch {
+	case cutUp:
+		return dice.ReadSet(strings.NewReader(strings.Join(args, " ")))
+	case err != nil:
+		return nil, nil, err
+	case !slices.ContainsFunc(args, func(arg string) bool { return strings.Trim(arg, "+-0123456789") != "" }):
+		return nil, nil, errors.New("each argument is one number; join the faces of a die with commas, like 2,2,4,4,9,9, or name dice that have one face, like A=5")
+	case !slices.Contains(names, ""):
+		return names, set, nil
+	case strings.Join(names, "") != "":
+		return nil, nil, fmt.Errorf("argument %d has no name but another has; name all the dice or none, and put no spaces in a die", slices.Index(names, "")+1)
+	}
+	return nil, set, nil
+}
+
+// looksLikePath tells a mistyped file name from mistyped dice.
+func looksLikePath(arg string) bool {
+	return strings.ContainsFunc(arg, unicode.IsLetter) && !strings.ContainsAny(arg, ",=[{(\n") && !strings.Contains(arg, ": ") &&
+		strings.Count(arg, " ") < 4
+}
+
+func diceFile(ctx context.Context, name string) ([]string, dice.Set, error) {
+	file, err := open(ctx, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = file.Close() }()
+	names, set, err := dice.ReadSet(file)
+	if name == "-" {
+		name = "stdin"
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	return names, set, err
+}

@@ -1,0 +1,116 @@
+package dicesets
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/exhaust/exhaust/puzzle/dice"
+	"github.com/exhaust/exhaust/results"
+	"github.com/exhaust/exhaust/verify"
+)
+
+// testClaim leaves every demand on one roll to package verify. Demands on
+// several rolls are tested here, on tables whose making can be interrupted.
+func (k *inspection) testClaim(ctx context.Context) error {
+	c := k.Question
+	if !c.Claims() {
+		return nil
+	}
+	once, err := claimOnOneRoll(c)
+	if err != nil {
+		return err
+	}
+	check, err := verify.Dice(once)
+	if err != nil {
+		return err
+	}
+	// The checker cannot be interrupted, but it only reads, so it can be left behind.
+	verdict := make(chan error, 1)
+	go func() { verdict <- check(c.Dice) }()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case flaw := <-verdict:
+		if flaw != nil {
+			k.Failure = flaw.Error()
+		}
+	}
+	if k.Failure == "" && c.Rolls > 1 {
+		k.Failure = k.flawOnRolls()
+	}
+	if k.Failure == "" && c.Claim.ReverseAt > 0 {
+		if k.Failure, err = k.flawInReversal(ctx); err != nil {
+			return err
+		}
+	}
+	if k.Failure != "" {
+		k.Status = results.None
+	}
+	return nil
+}
+
+// claimOnOneRoll returns the demands of a check that do not involve several rolls.
+func claimOnOneRoll(c dice.Check) (q dice.Question, err error) {
+	q = c.Claim
+	q.ReverseAt = 0
+	if q.Faces == nil {
+		for i, die := range c.Dice {
+			if fixed, ok := q.Fix[c.Names[i]]; ok {
+				die = fixed
+			}
+			q.Faces = append(q.Faces, len(die))
+		}
+	}
+	if q.Graph.Order() == 0 || c.Rolls > 1 {
+		q.Graph, err = dice.NewGraph(len(c.Names), nil, c.Names...)
+	}
+	return q, err
+}
+
+// flawOnRolls names an arc that fails on the totals of several rolls, if any does.
+func (k *inspection) flawOnRolls() string {
+	q := k.Question.Claim
+	var other *score
+	for _, arc := range k.Set.Arcs {
+		s := k.score(arc.From, arc.To)
+		if other == nil && !arc.Even {
+			other = &s
+		}
+		var flaw string
+		switch {
+		case q.NoTies == dice.ArcPairs && k.Set.Ties[arc.From][arc.To] > 0:
+			flaw = "shares a value with"
+		case arc.Even && s.wins.Cmp(s.losses) == 0:
+			continue
+		case arc.Even:
+			flaw = "is not even with"
+		case !s.beats(q.Rule):
+			flaw = "does not beat"
+		case q.AtLeast != nil && s.compare(score{wins: q.AtLeast.Num(), total: q.AtLeast.Denom()}) < 0:
+			flaw = fmt.Sprintf("has a chance below %v against", q.AtLeast)
+		case q.Balanced && s.compare(*other) != 0:
+			flaw = "upsets the balance with its chance against"
+		default:
+			continue
+		}
+		return fmt.Sprintf("on %d rolls %s %s %s", k.Question.Rolls, k.Set.Names[arc.From], flaw, k.Set.Names[arc.To])
+	}
+	return ""
+}
+
+// flawInReversal names an arc that does not flip, if there is one.
+func (k *inspection) flawInReversal(ctx context.Context) (string, error) {
+	q := k.Question.Claim
+	wins, ties, err := k.playRolls(ctx, q.ReverseAt)
+	if err != nil {
+		return "", err
+	}
+	for _, arc := range k.Set.Arcs {
+		s := scoreIn(wins, ties, arc.To, arc.From)
+		if arc.Even && s.wins.Cmp(s.losses) != 0 || !arc.Even && !s.beats(q.Rule) {
+			return fmt.Sprintf("on %d rolls %s wins %v and loses %v of %v against %s, so their arc does not flip",
+				q.ReverseAt, k.Set.Names[arc.To], s.wins, s.losses, s.total, k.Set.Names[arc.From]), nil
+		}
+	}
+	return "", nil
+}

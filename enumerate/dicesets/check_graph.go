@@ -1,0 +1,217 @@
+package dicesets
+
+import (
+	"context"
+	"iter"
+	"math/bits"
+	"slices"
+)
+
+// This file studies the graph of who beats whom. Both searches are bounded by
+// steps, not by time, so that their answers are the same on every machine.
+
+const (
+	maxCycles        = 100
+	maxCycleSteps    = 50_000_000
+	maxOpponentSteps = 2_000_000_000 // words of bit rows
+)
+
+// A dieBits is a set of dice.
+type dieBits []uint64
+
+func (b dieBits) add(i int)    { b[i/64] |= 1 << (i % 64) }
+func (b dieBits) remove(i int) { b[i/64] &^= 1 << (i % 64) }
+
+func (b dieBits) all() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for w, word := range b {
+			for ; word != 0; word &= word - 1 {
+				if !yield(64*w + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A beatGraph holds, for each die, those that it beats and those that beat it.
+type beatGraph struct{ beats, beatenBy []dieBits }
+
+func dieRows(rows, n int) []dieBits {
+	all := make([]dieBits, rows)
+	for i := range all {
+		all[i] = make(dieBits, (n+63)/64)
+	}
+	return all
+}
+
+func newBeatGraph(n int) beatGraph { return beatGraph{dieRows(n, n), dieRows(n, n)} }
+
+func (g beatGraph) add(winner, loser int) {
+	g.beats[winner].add(loser)
+	g.beatenBy[loser].add(winner)
+}
+
+// A stepBudget ends a search after so many steps, or when its context ends.
+type stepBudget struct {
+	ctx          context.Context
+	left, polled int
+}
+
+func (b *stepBudget) spend(steps int) bool {
+	if b.left -= steps; b.polled-b.left > workPerPoll {
+		if b.polled = b.left; b.ctx.Err() != nil {
+			b.left = -1
+		}
+	}
+	return b.left >= 0
+}
+
+// waysHome returns the fewest arcs from each later die back to start, through
+// later dice only, and 0 where there is no way. For start itself, that is the
+// length of its shortest cycle.
+func (g beatGraph) waysHome(start int) []int {
+	distance, unseen := make([]int, len(g.beats)), make(dieBits, len(g.beats[0]))
+	for die := start; die < len(distance); die++ {
+		unseen.add(die)
+	}
+	fresh := slices.Clone(unseen)
+	for queue := []int{start}; len(queue) > 0; queue = queue[1:] {
+		steps := distance[queue[0]] + 1
+		for w := range fresh {
+			fresh[w] = unseen[w] & g.beatenBy[queue[0]][w]
+			unseen[w] &^= fresh[w]
+		}
+		for die := range fresh.all() {
+			if distance[die] = steps; die != start {
+				queue = append(queue, die)
+			}
+		}
+	}
+	return distance
+}
+
+// cycles lists up to most cycles, by length, each from its lowest die. The first
+// is found whatever the bound, since a shortest cycle needs no backtracking.
+func (g beatGraph) cycles(ctx context.Context, most, steps int) (found [][]int, complete bool) {
+	n := len(g.beats)
+	home := make([][]int, n)
+	for start := range home {
+		home[start] = g.waysHome(start)
+	}
+	budget := stepBudget{ctx, steps, steps}
+	var path []int
+	onPath := make([]bool, n)
+	// extend walks on from die with so many arcs to go, and says whether to go on.
+	var extend func(die, arcs int) bool
+	extend = func(die, arcs int) bool {
+		path, onPath[die] = append(path, die), true
+		defer func() { path, onPath[die] = path[:len(path)-1], false }()
+		if arcs == 1 {
+			found = append(found, slices.Clone(path))
+			return len(found) <= most
+		}
+		for next := range g.beats[die].all() {
+			if len(found) > 0 && !budget.spend(1) {
+				return false
+			}
+			// A die that is too far from home cannot lie on this cycle.
+			if away := home[path[0]][next]; away > 0 && away < arcs && !onPath[next] && !extend(next, arcs-1) {
+				return false
+			}
+		}
+		return true
+	}
+	for length := 3; length <= n; length++ {
+		for start := range n - length + 1 {
+			if shortest := home[start][start]; shortest > 0 && shortest <= length && !extend(start, length) {
+				return found[:min(len(found), most)], false
+			}
+		}
+	}
+	return found, true
+}
+
+// opponents returns the greatest k such that any k dice are all beaten by some
+// one die (Schütte's property), and k+1 dice that are not. If the steps run out,
+// k is only a lower bound and unbeaten is nil.
+func (g beatGraph) opponents(ctx context.Context, steps int) (k int, unbeaten []int) {
+	n := len(g.beats)
+	for ; ; k++ {
+		s := opponentSearch{g, stepBudget{ctx, steps, steps}, dieRows(k+1, n), dieRows(k+1, n), dieRows(k+1, n)}
+		for die := range n {
+			s.rivals[k].add(die)
+			s.allowed[k].add(die)
+		}
+		unbeaten = s.find(k)
+		if steps = s.budget.left; unbeaten != nil || steps < 0 {
+			slices.Sort(unbeaten)
+			return k, unbeaten
+		}
+	}
+}
+
+// An opponentSearch looks for opponents that no one die beats. Its rows are
+// indexed by the number of opponents that may be chosen after the next one.
+type opponentSearch struct {
+	beatGraph
+	budget  stepBudget
+	rivals  []dieBits // the dice that beat every opponent so far
+	allowed []dieBits // the dice that may still be chosen
+	options []dieBits
+}
+
+func (s *opponentSearch) find(more int) []int {
+	rivals, allowed, options := s.rivals[more], s.allowed[more], s.options[more]
+	copy(options, allowed)
+	if more == 0 {
+		return s.last(rivals, options)
+	}
+	// Each rival must fail against some opponent, so branch on the rival for
+	// which the fewest dice would do that.
+	fewest := len(s.beats) + 1
+	for rival := range rivals.all() {
+		size := 0
+		for w, word := range s.beats[rival] {
+			size += bits.OnesCount64(allowed[w] &^ word)
+		}
+		if s.budget.spend(len(allowed)); size < fewest {
+			fewest = size
+			for w, word := range s.beats[rival] {
+				options[w] = allowed[w] &^ word
+			}
+		}
+	}
+	for die := range options.all() {
+		allowed.remove(die) // every choice that holds it is tried now
+		copy(s.allowed[more-1], allowed)
+		for w, word := range s.beatenBy[die] {
+			s.rivals[more-1][w] = rivals[w] & word
+		}
+		if rest := s.find(more - 1); rest != nil {
+			return append(rest, die)
+		}
+		if !s.budget.spend(4 * len(allowed)) {
+			break
+		}
+	}
+	return nil
+}
+
+// last returns one of the options that no rival beats, or nil.
+func (s *opponentSearch) last(rivals, options dieBits) []int {
+	for rival := range rivals.all() {
+		var left uint64
+		for w, word := range s.beats[rival] {
+			options[w] &^= word
+			left |= options[w]
+		}
+		if s.budget.left -= len(options); left == 0 {
+			return nil
+		}
+	}
+	for die := range options.all() {
+		return []int{die}
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package results
+
+import (
+	"math/big"
+
+	"github.com/exhaust/exhaust/internal/decimal"
+	"github.com/exhaust/exhaust/internal/textio"
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// checkEngine names the method of a check: it counts outcomes.
+const checkEngine = "direct"
+
+// DiceCheck is the answer to a dice check. Dice are given by their number in
+// the set. "Beats" follows the question's rule and its number of rolls.
+type DiceCheck struct {
+	Question dice.Check
+	// Status is None if the claim is false, and Found if it is true or there is
+	// none. If it is Unknown, the fields below are empty.
+	Status Status
+	// Failure names one demand of a false claim that the dice fail.
+	Failure string
+
+	// Set holds the tables for one roll. Its arcs are those of the claim's graph
+	// or, without one, every pair in which one die beats the other.
+	Set *DiceSet
+	// RollWins and RollTies are the tables for the totals of Question.Rolls
+	// rolls, if that is set.
+	RollWins, RollTies [][]*big.Int
+
+	// Cycles lists the shortest cycles, each from its first die. In a cycle each
+	// die beats the next, and the last beats the first. It is empty only if
+	// there is none, and CyclesComplete says that there are no more.
+	Cycles         [][]int
+	CyclesComplete bool
+	// BestReplies holds, for each die, the die that beats it with the highest
+	// chance, or -1 if none beats it.
+	BestReplies []int
+	// Opponents says that whichever so many dice are taken, some other die beats
+	// them all. Unbeaten is one more dice than that for which none does; it is
+	// nil if the search was bounded before it found them.
+	Opponents int
+	Unbeaten  []int
+	// Note is a remark on the answer, or empty.
+	Note string
+}
+
+// Verdict implements Answer.
+func (a *DiceCheck) Verdict() Status { return a.Status }
+
+// Negative implements Answer.
+func (a *DiceCheck) Negative() bool { return a.Status == None }
+
+func (a *DiceCheck) view() diceView {
+	return diceView{
+		DiceSet: a.Set, arcs: a.Set.Arcs, rule: a.Question.Claim.Rule,
+		rolls: a.Question.Rolls, rollWins: a.RollWins, rollTies: a.RollTies,
+	}
+}
+
+func dieMean(die dice.Die) *big.Rat {
+	var sum int64 // the limits on faces keep it below 2^54
+	for _, face := range die {
+		sum += int64(face)
+	}
+	return big.NewRat(sum, int64(len(die)))
+}
+
+func (a *DiceCheck) named(dice []int) []string {
+	names := make([]string, len(dice))
+	for i, die := range dice {
+		names[i] = a.Set.Names[die]
+	}
+	return names
+}
+
+type diceCheckJSON struct {
+	header[dice.Check]
+	Dice  dice.Set `json:"dice"`
+	Names []string `json:"names"`
+	*diceReportJSON
+}
+
+type diceReportJSON struct {
+	Failure        string           `json:"failure,omitempty"`
+	Wins           [][]int          `json:"wins"`
+	Ties           [][]int          `json:"ties"`
+	RollWins       [][]*decimal.Int `json:"roll_wins,omitempty"`
+	RollTies       [][]*decimal.Int `json:"roll_ties,omitempty"`
+	Means          []string         `json:"means"`
+	Cycles         [][]string       `json:"cycles"`
+	CyclesComplete bool             `json:"cycles_complete"`
+	WeakestArc     []string         `json:"weakest_arc"`
+	BestReplies    []*string        `json:"best_replies"`
+	Opponents      int              `json:"opponents"`
+	OpponentsExact bool             `json:"opponents_exact"`
+	Unbeaten       []string         `json:"unbeaten"`
+	Note           string           `json:"note,omitempty"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (a *DiceCheck) MarshalJSON() ([]byte, error) {
+	j := diceCheckJSON{header: header[dice.Check]{schema, a.Question, a.Status, checkEngine}, Dice: a.Question.Dice, Names: a.Question.Names}
+	if a.Set == nil {
+		return textio.JSON(j)
+	}
+	j.diceReportJSON = &diceReportJSON{
+		Failure: a.Failure, Wins: a.Set.Wins, Ties: a.Set.Ties,
+		RollWins: decimal.Each(a.RollWins, decimal.Ints), RollTies: decimal.Each(a.RollTies, decimal.Ints),
+		Cycles: append([][]string{}, decimal.Each(a.Cycles, a.named)...), CyclesComplete: a.CyclesComplete,
+		WeakestArc: []string{}, BestReplies: make([]*string, len(a.BestReplies)),
+		Opponents: a.Opponents, OpponentsExact: a.Unbeaten != nil, Unbeaten: a.named(a.Unbeaten), Note: a.Note,
+	}
+	for _, die := range a.Set.Dice {
+		j.Means = append(j.Means, dieMean(die).RatString())
+	}
+	if arcs := a.view().extremes(); len(arcs) > 0 {
+		j.WeakestArc = a.named([]int{arcs[0].From, arcs[0].To})
+	}
+	for i, reply := range a.BestReplies {
+		if reply >= 0 {
+			j.BestReplies[i] = &a.Set.Names[reply]
+		}
+	}
+	return textio.JSON(j)
+}
