@@ -83,8 +83,8 @@ func (w *worker) countPair(a, b int) (total uint64) {
 	}
 	i, from, to := w.linkTo(a, b), w.slots[a].domain, w.slots[b].domain
 	if matrix := w.matrix(a, i); matrix != nil {
-		w.spend(w.slots[a].size * len(to))
-		return countPairs(matrix, from, to)
+		w.inBlocks(matrix, from, len(to), func(rows []uint64, picked row) { total += countPairs(rows, picked, to) })
+		return total
 	}
 	scratch := w.scratch(b)
 	for x := range from.ones() {

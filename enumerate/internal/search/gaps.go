@@ -2,11 +2,7 @@ package search
 
 // Order patterns: the values used must be 1 to m, without gaps.
 
-import (
-	"math"
-
-	"github.com/exhaust/exhaust/internal/problem"
-)
+import "github.com/exhaust/exhaust/internal/problem"
 
 // needsGapCheck is false where all faces differ, as they then fill the range.
 func needsGapCheck(p *problem.Problem) bool {
@@ -74,7 +70,7 @@ func (w *worker) closers(die int) row {
 	if s.columns != nil { // it must have every missing value, and none out of its reach
 		for value := 1; value < g.tops[len(g.tops)-1]; value++ {
 			if g.uses[value] == 0 {
-				keepSums(r[:s.height/64], s.columns, []int{w.tieColumn(value) * s.height}, 1, math.MaxUint8)
+				keepSums(r[:s.height/64], s.columns, []int{w.tieColumn(value) * s.height}, 1, maxSum)
 			}
 		}
 		keepSums(r[:s.height/64], s.columns, []int{(g.used + g.spare) * s.height}, g.spare, g.spare)

@@ -9,6 +9,9 @@ import (
 	"math/bits"
 )
 
+// maxSum is the most that columns may add up to.
+const maxSum = math.MaxInt16
+
 // intersectGo sets dst to the members of both a and b, and returns their number.
 func intersectGo(dst, a, b row) (size int) {
 	a, b = a[:len(dst)], b[:len(dst)]
@@ -40,8 +43,7 @@ func countPairsGo(matrix []uint64, picked, among row) uint64 {
 }
 
 // keepSumsGo keeps in dst the candidates for which the columns at some offsets
-// add up to between low and high. A sum past 255 counts as 255, and none may
-// pass 2^15.
+// add up to between low and high.
 func keepSumsGo(dst row, columns []byte, offsets []int, low, high int) {
 	const (
 		lanes = 0x0001_0001_0001_0001 // four sums to a word
@@ -49,9 +51,6 @@ func keepSumsGo(dst row, columns []byte, offsets []int, low, high int) {
 		// collect moves bits 0, 1, 16, 17, 32, 33, 48 and 49 to the top byte.
 		collect = 1<<56 | 1<<42 | 1<<28 | 1<<14
 	)
-	if high == math.MaxUint8 {
-		high = math.MaxInt16
-	}
 	lows, highs := signs-uint64(low)*lanes, signs+uint64(high)*lanes
 	for i, word := range dst {
 		var kept uint64

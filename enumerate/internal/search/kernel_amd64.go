@@ -2,7 +2,11 @@
 
 package search
 
-import "golang.org/x/sys/cpu"
+import (
+	"math"
+
+	"golang.org/x/sys/cpu"
+)
 
 var hasVectors = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasPOPCNT
 
@@ -29,8 +33,9 @@ func countPairs(matrix []uint64, picked, among row) uint64 {
 }
 
 func keepSums(dst row, columns []byte, offsets []int, low, high int) {
-	if hasVectors {
-		keepSumsAVX2(dst, columns, offsets, low, high)
+	// Vector sums stop at 255, so the bounds must treat all sums from there alike.
+	if hasVectors && low <= math.MaxUint8 && (high < math.MaxUint8 || high == maxSum) {
+		keepSumsAVX2(dst, columns, offsets, low, min(high, math.MaxUint8))
 	} else {
 		keepSumsGo(dst, columns, offsets, low, high)
 	}

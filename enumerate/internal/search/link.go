@@ -13,6 +13,7 @@ type relation struct {
 	from, to *pool
 	columnar bool // one roll can be tested by columns
 	flips    bool // the outcome must flip on several rolls
+	reused   bool // its rows are needed more than once
 	// shared, if set, holds a row for each candidate, with the chance left open.
 	shared []uint64
 }
@@ -44,7 +45,7 @@ func (t *Table) link(ctx context.Context, demands [][]neighbour, jobs int) error
 	room := t.limits.sharedWords
 	for _, r := range relations {
 		// Rows that depend on the chance are kept only to spare slow tests.
-		if words := r.from.size * rowWords(r.to.size); words <= room && (r.unit == 0 || r.slow()) {
+		if words := r.from.size * rowWords(r.to.size); r.reused && words <= room && (r.unit == 0 || r.slow()) {
 			room -= words
 			r.shared = t.sharedRows(ctx, r, wholes[r.to], jobs)
 		}
@@ -84,7 +85,7 @@ func (t *Table) join(demands [][]neighbour) (relations []*relation) {
 			if r == nil {
 				r = &relation{
 					demand: k.demand, from: k.from, to: k.to,
-					columnar: t.limits.columnar(t.p, k.pairs),
+					columnar: t.limits.columnar(t.p, k.from.faces, k.to.faces),
 					flips:    t.p.ReverseAt != 0 && k.outcome != unplayed,
 				}
 				made[k], relations = r, append(relations, r)
@@ -95,7 +96,9 @@ func (t *Table) join(demands [][]neighbour) (relations []*relation) {
 	}
 	for die, links := range t.links {
 		for i := range links {
-			links[i].back = int(places[links[i].die*n+die])
+			l := &links[i]
+			l.back = int(places[l.die*n+die])
+			l.reused = l.reused || len(links) > 1 || len(t.links[l.die]) > 1 || t.gapless
 		}
 	}
 	return relations

@@ -4,6 +4,7 @@ package search
 
 import (
 	"context"
+	"math/bits"
 	"slices"
 
 	"github.com/exhaust/exhaust/internal/problem"
@@ -175,9 +176,17 @@ func (l *lister) listLast(die int) bool {
 	if l.gapless {
 		candidates = l.closers(die)
 	}
-	for x := range candidates.ones() {
-		if l.set[die] = s.pool.die(int(s.ids[x])); l.spend(yieldWork) || !l.yield(l.set) {
+	// This loop runs once for every set, so it is spelt out.
+	set, yield, values, faces, ids := l.set, l.yield, s.pool.values, s.pool.faces, s.ids
+	for i, word := range candidates {
+		if word != 0 && l.spend(yieldWork*bits.OnesCount64(word)) {
 			return false
+		}
+		for ; word != 0; word &= word - 1 {
+			first := int(ids[i*64+bits.TrailingZeros64(word)]) * faces
+			if set[die] = values[first : first+faces : first+faces]; !yield(set) {
+				return false
+			}
 		}
 	}
 	return true

@@ -149,10 +149,10 @@ func (t *Table) newPool(ctx context.Context, die int, given []neighbour, rolled 
 	if sum == nil && len(given) == 0 {
 		c.values = make([]int, 0, int(poolSize(p, die)+0.5)*c.faces)
 	}
-	work := 0
+	work, cost := 0, c.faces*(1+len(given)+p.ReverseAt*int(totalCount(p, die)))
 	eachDie(c.faces, p.Low, p.High, distinct, sum, func(x dice.Die) bool {
 		keep(x)
-		if work += len(x); work < pollFaces {
+		if work += cost; work < pollFaces {
 			return true
 		}
 		work = 0

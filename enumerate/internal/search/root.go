@@ -1,123 +1,13 @@
 package search
 
-// The first step of a count, which uses the symmetry of the question.
-//
-// Rank the candidates, and let the root's orbit have k dice. Among the sets in
-// which the lowest rank on the orbit appears m times, symmetry puts it on the
-// root in m out of k. So only sets with it on the root are counted, each k/m
-// times. Candidates are ranked by their sums, because few stronger dice lose to
-// a weak root, which leaves small domains.
+// The first step of a count, which puts each ranked candidate on the root.
 
 import (
-	"cmp"
 	"context"
 	"math/big"
 	"math/bits"
 	"slices"
-
-	"github.com/exhaust/exhaust/internal/problem"
 )
-
-// maxTwins is the most dice that may equal the root. Each choice of them is a
-// search of its own, so with more the symmetry is not worth using.
-const maxTwins = 4
-
-// A component is dice that no link joins to any others.
-type component struct {
-	dice   []int
-	root   int
-	orbit  []int   // the other dice in the root's orbit, if symmetry is used
-	twins  []int   // those of them that may equal the root
-	ranked []int32 // the root's pool, lowest rank first
-}
-
-func (t *Table) planCount(g *problem.Group) {
-	all := make([]int, len(t.pools))
-	for die := range all {
-		all[die] = die
-	}
-	orbits := make([][]int, len(all))
-	for die := range orbits {
-		if orbits[die] == nil {
-			orbit := g.Orbit(die)
-			for _, other := range orbit {
-				orbits[other] = orbit
-			}
-		}
-	}
-	ranked := map[*pool][]int32{}
-	for _, s := range t.split(all, -1) {
-		c := t.newComponent(s.dice, orbits)
-		if p := t.pools[c.root]; ranked[p] == nil {
-			ranked[p] = rank(p)
-		}
-		c.ranked = ranked[t.pools[c.root]]
-		t.components = append(t.components, c)
-	}
-	slices.SortStableFunc(t.components, func(a, b component) int {
-		return cmp.Or(len(b.dice)-len(a.dice), len(b.ranked)-len(a.ranked))
-	})
-}
-
-// newComponent takes as root the free die with most arcs, and then most symmetry.
-func (t *Table) newComponent(dice []int, orbits [][]int) component {
-	inside := make([]bool, len(orbits))
-	for _, die := range dice {
-		inside[die] = true
-	}
-	best, bestScore := component{dice: dice, root: dice[0]}, -1
-	for _, root := range dice {
-		if t.p.Fixed[root] != nil || root != orbits[root][slices.IndexFunc(orbits[root], func(die int) bool { return inside[die] })] {
-			continue
-		}
-		c, arcs := component{dice: dice, root: root}, 0
-		differs := make([]bool, len(orbits))
-		for _, l := range t.links[root] {
-			if differs[l.die] = l.apart || l.outcome != even; l.outcome != unplayed {
-				arcs++
-			}
-		}
-		// A symmetry that keeps the root in its component keeps the component.
-		for _, die := range orbits[root] {
-			if inside[die] && die != root {
-				if c.orbit = append(c.orbit, die); !differs[die] {
-					c.twins = append(c.twins, die)
-				}
-			}
-		}
-		if len(c.twins) > maxTwins {
-			c.orbit, c.twins = nil, nil
-		}
-		if score := arcs*len(orbits) + len(c.orbit); score > bestScore {
-			best, bestScore = c, score
-		}
-	}
-	return best
-}
-
-// rank returns a pool's candidates in the order of their sums.
-func rank(p *pool) []int32 {
-	sums := make([]int, p.size)
-	for id := range sums {
-		sums[id] = sumOf(p.die(id))
-	}
-	low := slices.Min(sums)
-	// Sums that lie far apart share buckets, for any order is a valid ranking.
-	scale := (slices.Max(sums)-low)/p.size + 1
-	starts, ranked := make([]int32, p.size+1), make([]int32, p.size)
-	for _, sum := range sums {
-		starts[(sum-low)/scale+1]++
-	}
-	for i := range p.size {
-		starts[i+1] += starts[i]
-	}
-	for id, sum := range sums {
-		next := &starts[(sum-low)/scale]
-		ranked[*next] = int32(id)
-		*next++
-	}
-	return ranked
-}
 
 // Count returns one part's share of the labelled sets.
 func (t *Table) Count(ctx context.Context, part int) (*big.Int, error) {
@@ -168,13 +58,15 @@ func (w *worker) eachRoot(c *component, first, step int, visit func(id int, coun
 	var higher row
 	if c.orbit != nil {
 		higher = w.scratch(c.root)
-		higher.setFirst(len(c.ranked))
+		higher.setFirst(w.pools[c.root].size)
 	}
 	id, passed := 0, 0
 	count := func() number { return w.countRoot(c, id, higher) }
 	for r := first; r < len(c.ranked) && !w.spend(64); r += step {
 		for ; higher != nil && passed <= r; passed++ {
-			higher.remove(int(c.ranked[passed]))
+			if higher.remove(int(c.ranked[passed])); c.mirror != nil {
+				higher.remove(int(c.mirror[c.ranked[passed]]))
+			}
 		}
 		if id = int(c.ranked[r]); w.slots[c.root].domain.has(id) {
 			visit(id, count)
@@ -196,15 +88,15 @@ func (w *worker) countRoot(c *component, id int, higher row) number {
 	var byTwins [maxTwins + 1]number
 	for chosen := range uint(1) << len(c.twins) {
 		m, ok := w.mark(), true
-		for _, die := range c.orbit {
-			if i := slices.Index(c.twins, die); i >= 0 && chosen>>i&1 == 1 {
-				ok = ok && w.restrictToIDs(die, id, id+1)
-			} else {
-				ok = ok && w.restrict(die, w.scratch(die), higher)
+		w.free = append(w.free[:0], c.orbit...)
+		for i, twin := range c.twins {
+			if chosen>>i&1 == 1 {
+				ok = ok && w.restrictToIDs(twin, id, id+1)
+				w.free = slices.DeleteFunc(w.free, func(die int) bool { return die == twin })
 			}
 		}
 		if n := &byTwins[bits.OnesCount(chosen)]; ok {
-			*n = n.plus(w.countAll(w.restOf(c)))
+			*n = n.plus(w.countAbove(c, id, w.free, higher))
 		}
 		w.undo(m)
 	}
@@ -213,4 +105,38 @@ func (w *worker) countRoot(c *component, id int, higher row) number {
 		total = total.plus(n.times(number{small: uint64(len(c.orbit) + 1)}).over(uint64(twins + 1)))
 	}
 	return total
+}
+
+// countAbove counts the sets in which some dice of the orbit rank higher than
+// the root, or are its image.
+func (w *worker) countAbove(c *component, id int, dice []int, higher row) (total number) {
+	keepHigher := func(die int) bool { return w.restrict(die, w.scratch(die), higher) }
+	if c.mirror == nil || int(c.mirror[id]) == id {
+		if !every(dice, keepHigher) {
+			return number{}
+		}
+		return w.countAll(w.restOf(c))
+	}
+	image := int(c.mirror[id])
+	if len(dice) > 0 {
+		higher.add(image)
+		ok := every(dice, keepHigher)
+		if higher.remove(image); !ok {
+			return number{}
+		}
+	}
+	for _, die := range dice { // the first that is the image
+		m := w.mark()
+		if w.restrictToIDs(die, image, image+1) {
+			total = total.plus(w.countAll(w.restOf(c)))
+		}
+		if w.undo(m); !keepHigher(die) {
+			return total
+		}
+	}
+	return total.plus(w.countAll(w.restOf(c)).times(number{small: 2}))
+}
+
+func every(dice []int, holds func(die int) bool) bool {
+	return !slices.ContainsFunc(dice, func(die int) bool { return !holds(die) })
 }

@@ -61,7 +61,7 @@ type limits struct {
 	shortRow    int // words in a row that is not worth renumbering
 }
 
-var defaultLimits = limits{sharedWords: 256 << 20 / 8, localWords: 32 << 20 / 8, columnWidth: 256, shortRow: rowUnit}
+var defaultLimits = limits{sharedWords: 1 << 30 / 8, localWords: 32 << 20 / 8, columnWidth: 256, shortRow: rowUnit}
 
 // New builds the tables of p, whose group is g, on that many cores. The caller
 // should first check the size of p with Estimate.
@@ -84,7 +84,9 @@ func newTable(ctx context.Context, p *problem.Problem, g *problem.Group, jobs in
 	if err := t.link(ctx, demands, max(jobs, 1)); err != nil {
 		return nil, err
 	}
-	t.planCount(g)
+	if err := t.planCount(ctx, g); err != nil {
+		return nil, err
+	}
 	t.planList(g)
 	t.planParts()
 	t.dropUnsupported(ctx)
@@ -103,7 +105,7 @@ func (t *Table) planParts() {
 		combinations *= float64(t.pools[die].size)
 	}
 	t.slices = max(1, int(min(combinations/setsPerSlice, float64(maxParts/firsts))))
-	t.parts = min(maxParts, max(firsts*t.slices, t.pools[t.components[0].root].size))
+	t.parts = min(maxParts, max(firsts*t.slices, len(t.components[0].ranked)))
 }
 
 // dropUnsupported takes from the starting domains the candidates that some

@@ -12,6 +12,8 @@ import (
 	"github.com/exhaust/exhaust/puzzle/dice"
 )
 
+var seeds = flag.Int("seeds", 600, "number of random questions")
+
 // allLimits force small questions down the paths that large ones take.
 var allLimits = []limits{
 	defaultLimits,
@@ -23,11 +25,16 @@ var allLimits = []limits{
 	{},
 }
 
+const oneDie = "A"
+
 // ask completes a question. A top of 0 asks for order patterns.
 func ask(tb testing.TB, graph string, faces, top int, q dice.Question) dice.Question {
 	tb.Helper()
 	var err error
-	if q.Graph, err = dice.ParseGraph(graph); err != nil {
+	if q.Graph, err = dice.ParseGraph(graph); graph == oneDie {
+		q.Graph, err = dice.NewGraph(1, nil)
+	}
+	if err != nil {
 		tb.Fatal(err)
 	}
 	if faces > 0 {
@@ -118,8 +125,6 @@ func TestRandomQuestions(t *testing.T) {
 	}
 }
 
-var seeds = flag.Int("seeds", 600, "number of random questions")
-
 func TestKnownCounts(t *testing.T) {
 	plurality := dice.Question{Rule: dice.Plurality}
 	for _, c := range []struct {
@@ -133,10 +138,10 @@ func TestKnownCounts(t *testing.T) {
 		{"cycle:3", 6, 6, dice.Question{NoTies: dice.AllPairs}, 3 * 26},
 		{"cycle:3", 6, 6, plurality, 3 * 40666},
 		{"cycle:3", 6, 7, dice.Question{}, 3 * 9780}, // Project Euler 376
+		{"cycle:3", 6, 9, dice.Question{}, 3 * 807416},
 		{"cycle:3", 6, 12, dice.Question{}, 3 * 115799278},
 		{"cycle:3", 4, 0, dice.Question{AllDifferent: true}, 3 * 13}, // OEIS A121228
 		{"cycle:3", 5, 15, dice.Question{AllDifferent: true}, 3 * 1732},
-		{"cycle:3", 6, 18, dice.Question{AllDifferent: true}, 3 * 10705},
 		{"cycle:3", 6, 18, dice.Question{AllDifferent: true, Balanced: true}, 3 * 1910},
 		{"cycle:4", 4, 4, plurality, 4}, // Rosetta Code
 		{"cycle:6", 3, 6, dice.Question{}, 432},

@@ -17,6 +17,9 @@ type slot struct {
 	size    int // of the domain
 	placed  bool
 	settled bool // the linked dice have been narrowed to this domain
+	// cause, if set, is the one link that has shrunk the domain since it was
+	// settled. What was lost had no partner there, so that die is not affected.
+	cause *link
 }
 
 // A worker searches one part at a time. Once err is set its results mean nothing.
@@ -30,7 +33,8 @@ type worker struct {
 	slots   []slot // by die
 	trail   []saved
 	gaps    gaps
-	offsets []int
+	offsets []int // of the columns in hand
+	free    []int // the dice of an orbit that differ from the root
 	shapes  shapes
 
 	words   stack[uint64]
@@ -118,7 +122,7 @@ func (w *worker) restrict(die int, dst, r row) bool {
 	size := intersect(dst, s.domain, r)
 	if 0 < size && size < s.size {
 		w.save(die)
-		s.domain, s.size, s.settled = dst, size, false
+		s.domain, s.size, s.settled, s.cause = dst, size, false, nil
 	}
 	return size > 0
 }
@@ -185,84 +189,13 @@ func (w *worker) place(die, x int) bool {
 	return true
 }
 
-// prepare narrows and renumbers dice that are about to be searched, and reports
-// whether each still has a candidate.
-func (w *worker) prepare(dice []int) bool {
-	if !w.stored(dice) {
-		w.renumber(dice)
+// inBlocks hands the picked rows of a matrix to a kernel, a few thousand at a
+// time, as a kernel cannot be interrupted.
+func (w *worker) inBlocks(matrix []uint64, picked row, stride int, kernel func(matrix []uint64, picked row)) {
+	const block = 32 // words of picked
+	for i := 0; i*64*stride < len(matrix) && w.err == nil; i += block {
+		some := picked[i:min(i+block, len(picked))]
+		kernel(matrix[i*64*stride:], some)
+		w.spend(8 * len(some) * stride)
 	}
-	if !w.narrow(dice) {
-		return false
-	}
-	if len(dice) > 2 { // two dice use each row only once
-		w.renumber(dice)
-	}
-	return true
-}
-
-// narrow drops candidates that have no partner in some linked domain, working
-// from the smallest domains. It stops following a domain that barely shrinks,
-// since placing the dice would find the rest anyway.
-func (w *worker) narrow(dice []int) bool {
-	for !w.spend(len(dice)) {
-		next := -1
-		for _, die := range dice {
-			if s := &w.slots[die]; !s.settled && (next < 0 || s.size < w.slots[next].size) {
-				next = die
-			}
-		}
-		if next < 0 {
-			return true
-		}
-		w.save(next)
-		w.slots[next].settled = true
-		for i, l := range w.links[next] {
-			if to := &w.slots[l.die]; !to.placed && l.outcome != unplayed {
-				size, settled, top := to.size, to.settled, w.words.top
-				if r := w.supported(next, i); !w.restrict(l.die, r, r) {
-					return false
-				}
-				if to.size == size {
-					w.words.top = top
-				}
-				to.settled = settled && 8*to.size > 7*size
-			}
-		}
-	}
-	return false
-}
-
-// supported returns the candidates along a die's link i that go with some
-// candidate in its domain.
-func (w *worker) supported(die, i int) row {
-	l := &w.links[die][i]
-	from, to := &w.slots[die], &w.slots[l.die]
-	found := w.scratch(l.die)
-	clear(found)
-	top := w.words.top
-	defer func() { w.words.top = top }()
-	if from.size*len(to.domain) > 2*to.size*len(from.domain) {
-		scratch := w.scratch(die)
-		for y := range to.domain.ones() {
-			if w.spend(len(scratch)) {
-				break
-			}
-			if intersect(scratch, from.domain, w.row(l.die, l.back, y, scratch)) > 0 {
-				found.add(y)
-			}
-		}
-		return found
-	}
-	if matrix := w.matrix(die, i); matrix != nil {
-		unite(found, matrix, from.domain)
-		w.spend(from.size * len(found))
-		return found
-	}
-	scratch := w.scratch(l.die)
-	for x := range from.domain.ones() {
-		if unite(found, w.row(die, i, x, scratch), row{1}); w.err != nil {
-			break
-		}
-	}
-	return found
 }
