@@ -21,19 +21,19 @@ func Count(ctx context.Context, p *problem.Problem, o enumerate.Options) (*big.I
 }
 
 func (m *model) count(ctx context.Context, o enumerate.Options, dense bool) (*big.Int, error) {
-	total, cases := new(big.Int), m.cases()
-	for i, c := range cases {
-		s, err := newSweep(ctx, c, o)
-		if err != nil {
-			return nil, err
-		}
-		s.part, s.of = i, len(cases)
+	s, err := newSweep(ctx, m, o, !dense)
+	if err != nil {
+		return nil, err
+	}
+	total, shares := new(big.Int), m.cases()
+	for i, share := range shares {
+		s.model, s.part, s.of = m.withShare(share), i, len(shares)
 		last, err := s.weigh(dense)
 		if err != nil {
 			return nil, err
 		}
 		if last != nil {
-			total.Add(total, c.sets(&last.table))
+			total.Add(total, m.sets(&last.table))
 		}
 	}
 	return total, nil
@@ -52,11 +52,7 @@ func (s *sweep) weigh(dense bool) (*node, error) {
 	if dense {
 		return s.run(first, func() filler { return &denseFiller{sweep: s} })
 	}
-	bound, err := s.triangles(s.ctx, s.meter)
-	if err != nil {
-		return nil, err
-	}
-	return s.run(first, func() filler { return &sparseFiller{sweep: s, bound: bound.clone()} })
+	return s.run(first, func() filler { return &sparseFiller{sweep: s, bound: s.bound.clone()} })
 }
 
 // sets returns the number of sets that the final table stands for.

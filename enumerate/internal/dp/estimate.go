@@ -24,7 +24,7 @@ type forecast struct {
 
 // forecast takes the mean tally to have an eighth of its range in use.
 func (m *model) forecast() forecast {
-	states, start := float64(len(m.cases())), m.start()
+	states, start := 1.0, m.start()
 	for _, faces := range m.Faces {
 		states *= float64(faces + 1)
 	}

@@ -18,16 +18,29 @@ func Find(ctx context.Context, p *problem.Problem, o enumerate.Options) (dice.Se
 	if err != nil {
 		return nil, err
 	}
-	cases := m.cases()
-	for i, c := range cases {
-		s, err := newSweep(ctx, c, o.WithDefaults())
-		if err != nil {
-			return nil, err
+	s, err := newSweep(ctx, m, o.WithDefaults(), true)
+	if err != nil {
+		return nil, err
+	}
+	return s.find(m, m.cases(), firstBeam)
+}
+
+// find sweeps the given cases of m with ever wider beams. It gives a case up
+// only after a sweep that dropped nothing.
+func (s *sweep) find(m *model, shares []int, beam int) (dice.Set, error) {
+	for s.beam = beam; len(shares) > 0; s.widen() {
+		var open []int
+		for i, share := range shares {
+			s.model, s.part, s.of = m.withShare(share), i, len(shares)
+			dropped := s.dropped.Load()
+			if set, err := s.findInBeam(); set != nil || err != nil {
+				return set, err
+			}
+			if s.dropped.Load() > dropped {
+				open = append(open, share)
+			}
 		}
-		s.part, s.of = i, len(cases)
-		if set, err := s.find(); set != nil || err != nil {
-			return set, err
-		}
+		shares = open
 	}
 	return nil, nil
 }
@@ -35,17 +48,12 @@ func Find(ctx context.Context, p *problem.Problem, o enumerate.Options) (dice.Se
 // A link names the state that a state came from.
 type link struct{ edge, row uint32 }
 
-func (s *sweep) find() (dice.Set, error) {
+func (s *sweep) findInBeam() (dice.Set, error) {
 	row, ok := s.firstRow()
 	if !ok {
 		return nil, nil
 	}
-	bound, err := s.triangles(s.ctx, s.meter)
-	if err != nil {
-		return nil, err
-	}
-	s.keepEdges = true
-	last, err := s.run(table{size: 1, rows: row}, func() filler { return &frontFiller{sweep: s, bound: bound.clone()} })
+	last, err := s.run(table{size: 1, rows: row}, func() filler { return &frontFiller{sweep: s, bound: s.bound.clone()} })
 	if last == nil {
 		return nil, err
 	}
@@ -86,6 +94,8 @@ type frontFiller struct {
 	links  []link
 	row    []uint16
 	pareto pareto
+	ranked []ranked
+	gauges []gauge
 }
 
 func (f *frontFiller) fill(n *node) error {
@@ -101,6 +111,9 @@ func (f *frontFiller) fill(n *node) error {
 		}
 	}
 	kept, err := f.pareto.front(f.sweep, &f.set)
+	if err == nil {
+		kept, err = f.best(n, kept)
+	}
 	if err == nil {
 		err = grow(f.meter, &n.rows, len(kept)*width)
 	}

@@ -1,11 +1,13 @@
 package dp
 
 // Listing walks the states depth first and remembers those that led nowhere,
-// so no dead end is explored twice and the first sets need no finished table.
+// so no dead end is explored twice. Its first descent follows a set from Find,
+// so the first sets need no finished table.
 
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/exhaust/exhaust/enumerate"
 	"github.com/exhaust/exhaust/internal/problem"
@@ -22,8 +24,23 @@ func List(ctx context.Context, p *problem.Problem, o enumerate.Options, yield fu
 	if err != nil {
 		return err
 	}
-	for _, c := range m.cases() {
-		if err := c.list(ctx, o.WithDefaults(), yield); errors.Is(err, errStopped) {
+	finder, err := newModel(p, Finding)
+	if err != nil {
+		return err
+	}
+	s, err := newSweep(ctx, finder, o.WithDefaults(), true)
+	if err != nil {
+		return err
+	}
+	s.options.Progress = func(enumerate.Progress) {} // a list has no known end
+	w := &walker{ctx: ctx, meter: s.meter, yield: yield, pattern: m.emptySet(), set: m.emptySet()}
+	w.bound = s.bound // both models have the same tallies of wins
+	for _, share := range m.cases() {
+		if w.guide, err = s.find(finder, []int{share}, firstBeam); w.guide != nil {
+			w.model = m.withShare(share)
+			err = w.list()
+		}
+		if errors.Is(err, errStopped) {
 			break
 		} else if err != nil {
 			return err
@@ -55,25 +72,18 @@ type walker struct {
 	bound   triangles
 	stops   map[string]*stop
 	rows    [][]uint16 // by depth
+	guide   dice.Set   // a solution, until the walk has reached it
 	pattern dice.Set   // each face as the number of values below it
 	set     dice.Set
 	chosen  []int // the values that a pattern is spread over
 	ticks   int
 }
 
-func (m *model) list(ctx context.Context, o enumerate.Options, yield func(dice.Set) bool) (err error) {
-	row, ok := m.firstRow()
-	if !ok || ctx.Err() != nil {
-		return ctx.Err()
-	}
-	w := &walker{
-		model: m, ctx: ctx, meter: &meter{limit: o.MaxMemory}, yield: yield, stops: map[string]*stop{},
-		rows: [][]uint16{row}, pattern: m.emptySet(), set: m.emptySet(),
-	}
-	if w.bound, err = m.triangles(ctx, w.meter); err != nil {
-		return err
-	}
-	_, err = w.walk(w.stopAt(m.start()), 0, 0)
+func (w *walker) list() error {
+	row, _ := w.firstRow() // the guide shows that the start is live
+	defer w.meter.scope()()
+	w.stops, w.rows = map[string]*stop{}, [][]uint16{row}
+	_, err := w.walk(w.stopAt(w.start()), 0, 0)
 	return err
 }
 
@@ -127,6 +137,7 @@ func (w *walker) tick() error {
 // passed so many values, and reports whether there were any.
 func (w *walker) walk(s *stop, depth, passed int) (live bool, err error) {
 	if s.final() {
+		w.guide = nil
 		return true, w.spread(passed)
 	}
 	if err = w.tick(); err == nil && s.steps == nil {
@@ -139,8 +150,13 @@ func (w *walker) walk(s *stop, depth, passed int) (live bool, err error) {
 		w.rows = append(w.rows, make([]uint16, len(w.tallies)))
 	}
 	row, next := w.rows[depth], w.rows[depth+1]
-	for i := range s.steps {
-		st := &s.steps[i]
+	steps := s.steps
+	if w.guide != nil {
+		first := w.guided(s, passed)
+		steps = slices.Concat(steps[first:], steps[:first])
+	}
+	for i := range steps {
+		st := &steps[i]
 		if !apply(st.shifts, row, next) || !st.to.bound.allow(next) || st.to.dead.has(next) {
 			continue
 		}
@@ -161,6 +177,14 @@ func (w *walker) walk(s *stop, depth, passed int) (live bool, err error) {
 		_, err = s.dead.add(w.meter, row)
 	}
 	return live, err
+}
+
+// guided returns the step from s that the guide takes.
+func (w *walker) guided(s *stop, passed int) int {
+	return slices.IndexFunc(s.steps, func(st step) bool {
+		die := st.move.die
+		return die == noDie || w.guide[die][w.Faces[die]-s.left[die]] == w.Low+passed
+	})
 }
 
 // spread yields the pattern on each choice of its values from the range.

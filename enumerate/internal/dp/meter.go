@@ -1,6 +1,7 @@
 package dp
 
 import (
+	"context"
 	"runtime"
 	"sync/atomic"
 	"unsafe"
@@ -14,6 +15,7 @@ const garbageShare = 8
 
 // A meter keeps the tables, and the garbage that they leave, within a budget.
 type meter struct {
+	ctx           context.Context
 	limit         int64
 	live, garbage atomic.Int64
 }
@@ -27,10 +29,34 @@ func (m *meter) reserve(bytes float64) error {
 		return err
 	}
 	if m.live.Add(int64(bytes))+m.garbage.Load() > m.limit {
-		m.garbage.Store(0)
-		runtime.GC()
+		return m.collect()
 	}
 	return nil
+}
+
+// collect waits for a garbage collection, unless the context ends first.
+func (m *meter) collect() error {
+	garbage, done := m.garbage.Load(), make(chan struct{})
+	go func() {
+		runtime.GC()
+		close(done)
+	}()
+	select {
+	case <-m.ctx.Done():
+		return m.ctx.Err()
+	case <-done:
+	}
+	for { // another core may have collected the same garbage
+		if now := m.garbage.Load(); m.garbage.CompareAndSwap(now, max(0, now-garbage)) {
+			return nil
+		}
+	}
+}
+
+// scope returns a function that releases all that is reserved from now on.
+func (m *meter) scope() func() {
+	live := m.live.Load()
+	return func() { m.release(int(m.live.Load() - live)) }
 }
 
 func (m *meter) release(bytes int) {

@@ -15,6 +15,7 @@ const (
 	maxSlack = math.MaxUint16 // tables hold slack in 16 bits
 	maxWidth = 10_000         // values stepped through one by one
 	maxDice  = 64
+	maxFaces = 4096 // in a set
 )
 
 // A Task is what is asked of the engine.
@@ -63,8 +64,8 @@ func newModel(p *problem.Problem, task Task) (*model, error) {
 	switch {
 	case p.ReverseAt != 0:
 		return nil, errors.New("the dp engine cannot follow several rolls; drop --reverse-at or choose another engine")
-	case len(p.Faces) > maxDice:
-		return nil, fmt.Errorf("the dp engine takes at most %d dice; choose another engine", maxDice)
+	case len(p.Faces) > maxDice || m.total > maxFaces:
+		return nil, fmt.Errorf("the dp engine takes at most %d dice and %d faces in all; choose another engine", maxDice, maxFaces)
 	case m.actual && p.Width() > maxWidth:
 		return nil, fmt.Errorf("with sums or fixed dice the dp engine takes at most %d values; "+
 			"narrow --values or choose another engine", maxWidth)
@@ -218,81 +219,6 @@ func (m *model) cost(t *tally, s *spot, mv move) int {
 		return 2*s.left[t.b] + s.block[t.b]
 	case t.kind == lead && mv.die == t.b: // these pairs were charged as losses
 		return -s.block[t.a]
-	}
-	return 0
-}
-
-// cases returns models whose solutions together are those of m, each once. A
-// balanced problem has one for each chance that all its arcs can have.
-func (m *model) cases() []*model {
-	shares := m.shares()
-	if len(shares) == 0 {
-		return []*model{m}
-	}
-	var all []*model
-	for _, share := range shares {
-		c := *m
-		c.tallies = slices.Clone(m.tallies)
-		whole := m.commonPairs()
-		for i := range c.tallies {
-			if t := &c.tallies[i]; t.kind == wins && !t.exact {
-				t.slack, t.exact = m.Faces[t.a]*m.Faces[t.b]/whole*(whole-share), true
-			}
-		}
-		all = append(all, &c)
-	}
-	return all
-}
-
-// commonPairs returns the denominator of any chance that all arcs can share.
-func (m *model) commonPairs() (whole int) {
-	for _, arc := range m.Arcs {
-		if !arc.Even {
-			whole = gcd(whole, m.Pairs(arc))
-		}
-	}
-	return whole
-}
-
-// shares returns the numerators, over commonPairs, of the chances that a
-// balanced problem allows. It is empty if there is nothing to balance.
-func (m *model) shares() (shares []int) {
-	whole, least, arcs := m.commonPairs(), 0, 0
-	for _, arc := range m.Arcs {
-		if !arc.Even {
-			unit := m.Pairs(arc) / whole
-			least, arcs = max(least, (arc.Need+unit-1)/unit), arcs+1
-		}
-	}
-	if !m.Balanced || arcs < 2 {
-		return nil
-	}
-	most := whole
-	if girth := m.girth(); girth > 0 { // every roll of the dice fails an arc of each cycle
-		most = max(least, whole*(girth-1)/girth)
-	}
-	for share := least; share <= most; share++ {
-		shares = append(shares, share)
-	}
-	return shares
-}
-
-// girth returns the length of the shortest cycle of arcs that are not even, or 0.
-func (m *model) girth() int {
-	reach := make([]uint64, len(m.Faces)) // by die: the ends of walks of the current length
-	for die := range reach {
-		reach[die] = 1 << die
-	}
-	for length := 1; length <= len(reach); length++ {
-		next := make([]uint64, len(reach))
-		for _, arc := range m.Arcs {
-			if !arc.Even {
-				if next[arc.From] |= reach[arc.To]; next[arc.From]>>arc.From&1 != 0 {
-					return length
-				}
-			}
-		}
-		reach = next
 	}
 	return 0
 }

@@ -1,11 +1,18 @@
 package dp
 
 import (
+	"fmt"
+	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/exhaust/exhaust/internal/budget"
 )
 
-const minSlots = 16
+const (
+	minSlots = 16
+	maxRows  = math.MaxInt32
+)
 
 // A rowSet numbers distinct slack vectors in the order of their arrival.
 type rowSet struct {
@@ -51,6 +58,10 @@ func (r *rowSet) add(m *meter, row []uint16) (int, error) {
 	if *slot != 0 {
 		return int(*slot - 1), nil
 	}
+	if r.size == maxRows {
+		return 0, fmt.Errorf("%w: a table of the sweep over values would pass %d states; try fewer faces or dice",
+			budget.ErrTooLarge, maxRows)
+	}
 	if err := grow(m, &r.rows, len(r.rows)+r.width); err != nil {
 		return 0, err
 	}
@@ -61,6 +72,9 @@ func (r *rowSet) add(m *meter, row []uint16) (int, error) {
 			return 0, err
 		}
 		for i := range r.size {
+			if i&pollMask == pollMask && m.ctx.Err() != nil {
+				return 0, m.ctx.Err()
+			}
 			*r.slot(r.row(i)) = uint32(i + 1)
 		}
 	}

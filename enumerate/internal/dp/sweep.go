@@ -29,6 +29,7 @@ type table struct {
 	limbs   int
 	ways    float64 // log2 of a bound on the sum of the weights
 	links   []link  // one way to each
+	strain  int     // the least of any state
 }
 
 // An extent is the stored slack from low to high, both included.
@@ -59,35 +60,45 @@ type rank struct {
 // A filler makes the table of a node from its edges. Each core has its own.
 type filler interface{ fill(n *node) error }
 
+// A sweep holds what the runs for the cases of one problem share.
 type sweep struct {
-	*model
-	ctx       context.Context
-	options   enumerate.Options
-	meter     *meter
-	views     []symmetry
-	keepEdges bool // so that links can be followed back
-	part, of  int  // which of how many sweeps this is, for progress
+	*model  // the case in hand
+	ctx     context.Context
+	options enumerate.Options
+	meter   *meter
+	views   []symmetry
+	bound   triangles
+
+	beam          int          // when finding: the most states that a spot keeps
+	seen, dropped atomic.Int64 // states on fronts, and those outside the beam
+	part, of      int          // which of how many cases this is, for progress
 
 	ranks map[int]*rank
 	next  spot
 	key   []byte
-	work  int // rows read, a measure of time that is the same on every run
 }
 
-func newSweep(ctx context.Context, m *model, o enumerate.Options) (*sweep, error) {
-	views, err := m.symmetries(ctx)
-	return &sweep{model: m, ctx: ctx, options: o, meter: &meter{limit: o.MaxMemory}, views: views, of: 1}, err
+func newSweep(ctx context.Context, m *model, o enumerate.Options, bounded bool) (s *sweep, err error) {
+	s = &sweep{model: m, ctx: ctx, options: o, meter: &meter{ctx: ctx, limit: o.MaxMemory}}
+	if s.views, err = m.symmetries(ctx); err == nil && bounded {
+		s.bound, err = m.triangles(s.meter)
+	}
+	return s, err
 }
 
 // run sweeps from the start, whose table is given, and returns the final node,
 // or nil if no state gets there.
 func (s *sweep) run(first table, newFiller func() filler) (*node, error) {
+	defer s.meter.scope()()
 	s.ranks = map[int]*rank{}
 	start := &node{spot: *s.start(), table: first}
 	start.window = s.window(&start.spot)
 	fillers := []filler{newFiller()}
 	nodes := []*node{start}
 	for {
+		if s.task == Finding {
+			s.narrow(nodes)
+		}
 		for _, n := range nodes {
 			if n.final() && n.size > 0 {
 				return n, nil
@@ -128,7 +139,7 @@ func (s *sweep) jobsFor(nodes []*node) int {
 			rows += e.from.size
 		}
 	}
-	if s.work += rows; rows < parallelRows {
+	if rows < parallelRows {
 		return 1
 	}
 	return min(s.options.Jobs, len(nodes))
@@ -173,18 +184,21 @@ func (s *sweep) fillOne(n *node, f filler) error {
 			s.retire(e.from)
 		}
 	}
-	if !s.keepEdges || n.size == 0 {
+	if !s.keeps(n) {
 		s.meter.release(len(n.in) * edgeBytes)
 		n.in = nil
 	}
 	return nil
 }
 
+// keeps reports whether a witness may have to be traced back through n.
+func (s *sweep) keeps(n *node) bool { return s.task == Finding && n.size > 0 }
+
 // retire frees what no later node reads.
 func (s *sweep) retire(n *node) {
 	s.meter.release(bytesOf(n.rows) + bytesOf(n.weights))
 	n.rows, n.weights = nil, nil
-	if !s.keepEdges || n.size == 0 {
+	if !s.keeps(n) {
 		s.meter.release(s.nodeBytes())
 	}
 }

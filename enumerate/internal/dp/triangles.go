@@ -5,10 +5,7 @@ package dp
 // needs, given that of the other two. It is made without ties, since breaking
 // a tie costs no arc a win.
 
-import (
-	"context"
-	"slices"
-)
+import "slices"
 
 // maxFrontier bounds the entries of all the tables together.
 const maxFrontier = 1 << 25
@@ -47,7 +44,7 @@ func (f *frontier) entries() (total int) {
 	return total
 }
 
-func (f *frontier) build(ctx context.Context, m *meter) error {
+func (f *frontier) build(m *meter) error {
 	if err := grow(m, &f.least, f.entries()); err != nil {
 		return err
 	}
@@ -57,7 +54,7 @@ func (f *frontier) build(ctx context.Context, m *meter) error {
 				f.starts = append(f.starts, len(f.least))
 				f.appendSheet(a, b, c)
 			}
-			if err := ctx.Err(); err != nil {
+			if err := m.ctx.Err(); err != nil {
 				return err
 			}
 		}
@@ -118,7 +115,7 @@ func (m *model) cycles() (all triangles) {
 }
 
 // triangles returns the cycles whose frontiers are small enough to build.
-func (m *model) triangles(ctx context.Context, meter *meter) (kept triangles, err error) {
+func (m *model) triangles(meter *meter) (kept triangles, err error) {
 	built := map[[5]int]*frontier{}
 	room := int(min(maxFrontier, meter.limit/16))
 	for _, t := range m.cycles() {
@@ -128,7 +125,7 @@ func (m *model) triangles(ctx context.Context, meter *meter) (kept triangles, er
 		}
 		key := [5]int{f.faces[0], f.faces[1], f.faces[2], f.slack[0], f.slack[1]}
 		if built[key] == nil && f.entries() <= room {
-			if err := f.build(ctx, meter); err != nil {
+			if err := f.build(meter); err != nil {
 				return nil, err
 			}
 			built[key], room = f, room-len(f.least)

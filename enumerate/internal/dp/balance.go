@@ -1,0 +1,80 @@
+package dp
+
+// A balanced problem splits into one case for each chance that all its arcs
+// can have. In each, the tallies of wins must come out exactly.
+
+import "slices"
+
+// cases returns the shares that split m. Each case has the symmetries of m, and
+// no more slack than it has.
+func (m *model) cases() (shares []int) {
+	for share, most := m.shares(); share <= most; share++ {
+		shares = append(shares, share)
+	}
+	return shares
+}
+
+// withShare returns m with each arc's chance set to share over commonPairs, or
+// m itself for a share of 0.
+func (m *model) withShare(share int) *model {
+	if share == 0 {
+		return m
+	}
+	c, whole := *m, m.commonPairs()
+	c.tallies = slices.Clone(m.tallies)
+	for i := range c.tallies {
+		if t := &c.tallies[i]; t.kind == wins && !t.exact {
+			t.slack, t.exact = m.Faces[t.a]*m.Faces[t.b]/whole*(whole-share), true
+		}
+	}
+	return &c
+}
+
+// commonPairs returns the denominator of any chance that all arcs can share.
+func (m *model) commonPairs() (whole int) {
+	for _, arc := range m.Arcs {
+		if !arc.Even {
+			whole = gcd(whole, m.Pairs(arc))
+		}
+	}
+	return whole
+}
+
+// shares returns the range of numerators, over commonPairs, of the chances that
+// a balanced problem allows, or two zeros if there is nothing to balance.
+func (m *model) shares() (least, most int) {
+	whole, arcs := m.commonPairs(), 0
+	for _, arc := range m.Arcs {
+		if !arc.Even {
+			unit := m.Pairs(arc) / whole
+			least, arcs = max(least, (arc.Need+unit-1)/unit), arcs+1
+		}
+	}
+	if !m.Balanced || arcs < 2 {
+		return 0, 0
+	}
+	if girth := m.girth(); girth > 0 { // every roll of the dice fails an arc of each cycle
+		return least, whole * (girth - 1) / girth
+	}
+	return least, whole
+}
+
+// girth returns the length of the shortest cycle of arcs that are not even, or 0.
+func (m *model) girth() int {
+	reach := make([]uint64, len(m.Faces)) // by die: the ends of walks of the current length
+	for die := range reach {
+		reach[die] = 1 << die
+	}
+	for length := 1; length <= len(reach); length++ {
+		next := make([]uint64, len(reach))
+		for _, arc := range m.Arcs {
+			if !arc.Even {
+				if next[arc.From] |= reach[arc.To]; next[arc.From]>>arc.From&1 != 0 {
+					return length
+				}
+			}
+		}
+		reach = next
+	}
+	return 0
+}
