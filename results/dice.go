@@ -10,9 +10,9 @@ import (
 type Dice struct {
 	Request dice.Request
 	Status  Status
-	// Engine names the method that decided: sat, search, dp or anneal, or
-	// arithmetic for demands that contradict each other outright.
-	Engine string
+	// Engine names the method that decided: sat, search, dp or anneal. For
+	// sat, Solver may name the solver.
+	Engine, Solver string
 
 	// Set is the set that find or best found, or nil.
 	Set *DiceSet
@@ -25,6 +25,8 @@ type Dice struct {
 	Count, Labelled *big.Int
 	// Complete says that a list holds every set.
 	Complete bool
+	// Sets holds a list's sets if they were not written one by one.
+	Sets []dice.Set
 
 	// Best is the goal's value for Set: a chance such as "21/36", or a number.
 	Best string
@@ -33,7 +35,7 @@ type Dice struct {
 	// Impossible holds the face counts for which it is proved that no set exists.
 	Impossible []int
 
-	// Note is a sentence on the answer that no other field can hold.
+	// Note, if set, says how the question contradicts itself.
 	Note string
 	// Proof is set if the answer was saved with its refutations.
 	Proof *Proof
@@ -55,6 +57,8 @@ type Refutation struct {
 	Formula string `json:"formula"`
 	File    string `json:"file"`
 	Format  string `json:"format"` // drat or lrat
+	// First, if set, says that the formula asks only for the first so many dice.
+	First int `json:"first,omitempty"`
 }
 
 // Shard says which share of a request an answer covers: the parts whose number
@@ -62,11 +66,14 @@ type Refutation struct {
 type Shard struct {
 	Index int `json:"index"`
 	Of    int `json:"of"`
+	// Finished says that the share was worked on until it had an answer.
+	Finished bool `json:"finished"`
 	// Plan names the way the request was split, and Parts is the number of parts.
 	Plan  string `json:"plan"`
 	Parts int    `json:"parts"`
-	// Tallies holds, for a count, this share's labelled sets and its share of
-	// Burnside's sum; for a list, the number of sets from each of its parts.
+	// Tallies holds, for a count, this share's labelled sets, its share of
+	// Burnside's sum and the number of symmetries; for a list or a sweep, the
+	// number of lines from each of its parts.
 	Tallies []string `json:"tallies,omitempty"`
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ func (a *app) diceCommand() *cobra.Command {
   exhaust dice count --values 1..6
   exhaust dice check 2,2,4,4,9,9 1,1,6,6,8,8 3,3,5,5,7,7`,
 		a.diceCheckCommand(),
+		a.diceFindCommand(), a.diceListCommand(), a.diceCountCommand(), a.diceBestCommand(), a.diceSweepCommand(),
 		a.diceEncodeCommand(),
 	)
 }
@@ -44,4 +46,15 @@ func (s stoppable) Write(p []byte) (int, error) {
 		return 0, err
 	}
 	return s.w.Write(p)
+}
+
+// flushing is a writer that passes each write on at once.
+type flushing struct{ out *bufio.Writer }
+
+func (f flushing) Write(p []byte) (int, error) {
+	n, err := f.out.Write(p)
+	if err == nil {
+		err = f.out.Flush()
+	}
+	return n, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/dicesets"
 )
 
 // An exitCode ends a command that has already said all it has to say.
@@ -43,6 +44,8 @@ func run() (code exitCode) {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+
+	defer dicesets.StopWorkers()
 
 	a := newApp()
 	root := a.rootCommand()

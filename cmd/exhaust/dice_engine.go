@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/dicesets"
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// searchFlags are the flags of a command that searches for dice: what to search
+// for, and how.
+type searchFlags struct {
+	questionFlags
+	options       dicesets.Options
+	engine, shard string
+}
+
+func (f *searchFlags) add(cmd *cobra.Command) {
+	f.questionFlags.add(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.engine, "engine", "auto", "auto, sat, search, dp or anneal")
+	flags.StringVar(&f.options.Solver, "solver", "auto", "auto, gophersat, cadical, or the path of a SAT solver")
+	flags.Uint64Var(&f.options.Seed, "seed", 0, "seed for annealing")
+	flags.BoolVar(&f.options.NoCheck, "no-check", false, "do not check the solver's proof that no set exists")
+	flags.BoolVar(&f.options.NoSymmetry, "no-symmetry", false, noSymmetryHelp)
+	cmd.Args = noArgs
+}
+
+func (f *searchFlags) addProof(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.options.ProofDir, "proof", "", "save the answer and its proofs in this folder, for exhaust verify")
+}
+
+func (f *searchFlags) addSplit(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.options.StateDir, "state", "", "record finished parts in this folder, and resume from it")
+	cmd.Flags().StringVar(&f.shard, "shard", "", "do only share I of N, given as I/N with I from 0, and print JSON for exhaust merge")
+}
+
+// A searchAction is the body of a command that has searchFlags.
+type searchAction func(ctx context.Context, q dice.Question, o dicesets.Options, args []string) error
+
+func (a *app) search(f *searchFlags, body searchAction) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		return a.do(func(ctx context.Context, common enumerate.Options, args []string) error {
+			o := f.options
+			o.Options, o.Engine = common, dicesets.Engine(f.engine)
+			for _, name := range []string{"proof", "state"} {
+				if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+					return fmt.Errorf("--%s is empty; give a folder", name)
+				}
+			}
+			if cmd.Flags().Changed("shard") {
+				var index, of whole
+				i, n, _ := strings.Cut(f.shard, "/")
+				if errors.Join(index.Set(i), of.Set(n)) != nil || of < 1 {
+					return fmt.Errorf("--shard %q is not a share; write it like 0/7, from 0/7 to 6/7", f.shard)
+				}
+				o.Shard, o.Shards, a.json = int(index), int(of), true
+			}
+			q, err := f.question(ctx, cmd)
+			if err != nil {
+				return err
+			}
+			return body(ctx, q, o, args)
+		})(cmd, args)
+	}
+}

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/exhaust/exhaust/enumerate/dicesets"
+	"github.com/exhaust/exhaust/puzzle/dice"
+	"github.com/exhaust/exhaust/results"
+)
+
+var setFormats = []string{"text", "json", "csv", "markdown", "dot", "svg"}
+
+// printDice prints an answer. A format that can hold only dice leaves the rest to stderr.
+func (a *app) printDice(format string, answer *results.Dice, err error) error {
+	return a.printWith(answer, err, func(w io.Writer) error {
+		switch format {
+		case "text":
+			return answer.WriteText(w)
+		case "json":
+			return results.WriteJSON(w, answer)
+		}
+		fmt.Fprint(os.Stderr, answer.Summary())
+		if answer.Set == nil {
+			return nil
+		}
+		return answer.Set.Write(w, results.Format(format))
+	})
+}
+
+// closeList ends a list whose sets have been written.
+func (a *app) closeList(format string, answer *results.Dice, err error) error {
+	return a.printWith(answer, err, func(w io.Writer) error {
+		if format == "json" {
+			return results.WriteJSON(w, answer)
+		}
+		err := a.out.Flush()
+		if err == nil {
+			fmt.Fprint(os.Stderr, answer.Summary())
+		}
+		return err
+	})
+}
+
+// answering makes a command print what ask returns, in one of the formats.
+func (a *app) answering(cmd *cobra.Command, flags *searchFlags, formats []string,
+	ask func(context.Context, dice.Question, dicesets.Options) (*results.Dice, error)) {
+	var format formatFlag
+	flags.add(cmd)
+	format.add(cmd, formats...)
+	cmd.RunE = a.search(flags, func(ctx context.Context, q dice.Question, o dicesets.Options, _ []string) error {
+		name, err := format.choose(a.json)
+		if err != nil {
+			return err
+		}
+		answer, err := ask(ctx, q, o)
+		return a.printDice(name, answer, err)
+	})
+}
+
+func (a *app) diceFindCommand() *cobra.Command {
+	var flags searchFlags
+	cmd := &cobra.Command{
+		Use:   "find",
+		Short: "Find a set of dice, or prove that none exists",
+		Long:  "Find a set of dice, or prove that none exists. Without --values the search covers all integers.",
+		Example: `  exhaust dice find --graph five-elements
+  exhaust dice find --graph cycle:4 --values 1..9 --equal-sums --at-least 2/3
+  exhaust dice find --at-least 22/36 --proof none-at-22`,
+	}
+	a.answering(cmd, &flags, setFormats, dicesets.Find)
+	flags.addProof(cmd)
+	flags.addSplit(cmd)
+	return cmd
+}
+
+func (a *app) diceCountCommand() *cobra.Command {
+	var flags searchFlags
+	cmd := &cobra.Command{
+		Use:   "count",
+		Short: "Count the sets of dice, up to symmetry and labelled",
+		Long:  "Count the sets of dice, up to symmetry and labelled. Without --values it counts order patterns.",
+		Example: `  exhaust dice count --values 1..99
+  exhaust dice count --graph five-elements --values 1..9`,
+	}
+	a.answering(cmd, &flags, []string{"text", "json"}, dicesets.Count)
+	flags.addSplit(cmd)
+	return cmd
+}
+
+func (a *app) diceBestCommand() *cobra.Command {
+	var (
+		flags            searchFlags
+		goal             string
+		maxTop, maxFaces whole
+	)
+	cmd := &cobra.Command{
+		Use:   "best",
+		Short: "Find the best set of dice, and prove that none is better",
+		Example: `  exhaust dice best --goal odds --graph cycle:4
+  exhaust dice best --goal faces --graph paley:11 --proof paley-11`,
+	}
+	a.answering(cmd, &flags, setFormats, func(ctx context.Context, q dice.Question, o dicesets.Options) (*results.Dice, error) {
+		if err := refuseZero(cmd, "max-top", "max-faces"); err != nil {
+			return nil, err
+		}
+		if maxTop != 0 && dice.Goal(goal) != dice.LowestTop || maxFaces != 0 && dice.Goal(goal) != dice.FewestFaces {
+			return nil, errors.New("--max-top belongs to --goal top, and --max-faces to --goal faces")
+		}
+		return dicesets.Best(ctx, q, dice.Objective{Goal: dice.Goal(goal), Max: int(maxTop + maxFaces)}, o)
+	})
+	flags.addProof(cmd)
+	cmd.Flags().StringVar(&goal, "goal", "odds", "odds (the highest chance on the weakest arc), top (the lowest top value) or faces (the fewest)")
+	cmd.Flags().Var(&maxTop, "max-top", "highest top value to try (default 100 above any fixed face)")
+	cmd.Flags().Var(&maxFaces, "max-faces", "most faces to try (default 12, or half the number of dice if that is more)")
+	return cmd
+}
+
+func (a *app) diceListCommand() *cobra.Command {
+	var (
+		flags    searchFlags
+		format   formatFlag
+		limit    whole
+		labelled bool
+	)
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List every set of dice, one a line",
+		Long:  "List every set of dice, one a line. Without --values it lists order patterns.",
+		Example: `  exhaust dice list --values 1..6 --no-ties
+  exhaust dice list --graph five-elements --values 1..7 --limit 8 --json`,
+	}
+	flags.add(cmd)
+	flags.addSplit(cmd)
+	format.add(cmd, "text", "json", "csv")
+	cmd.Flags().Var(&limit, "limit", "stop after this many sets")
+	cmd.Flags().BoolVar(&labelled, "labelled", false, "list every labelling of each set, such as each rotation of a cycle")
+	cmd.RunE = a.search(&flags, func(ctx context.Context, q dice.Question, o dicesets.Options, _ []string) error {
+		name, err := format.choose(a.json)
+		if err = errors.Join(err, refuseZero(cmd, "limit")); err != nil {
+			return err
+		}
+		answer, err := dicesets.WriteList(ctx, flushing{a.out}, results.Format(name), q, dice.Listing{Limit: int64(limit), Labelled: labelled}, o)
+		return a.closeList(name, answer, err)
+	})
+	return cmd
+}

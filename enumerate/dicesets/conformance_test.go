@@ -1,0 +1,90 @@
+package dicesets
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/internal/dicetest"
+	"github.com/exhaust/exhaust/puzzle/dice"
+	"github.com/exhaust/exhaust/results"
+)
+
+var seeds = flag.Int("seeds", 300, "random questions for the conformance suite")
+
+// maxSATSets keeps the suite quick: SAT pays for every set that it lists.
+const maxSATSets = 300
+
+// inapplicable reports whether dp refused a question that it is known not to take.
+func inapplicable(o Options, q dice.Question, err error) bool {
+	orderOnly := q.ReverseAt == 0 && q.Sum == nil && !q.EqualSums && q.Fix == nil
+	return err != nil && o.Engine == DP && !orderOnly && strings.Contains(err.Error(), "cannot apply")
+}
+
+// TestConformance holds every complete engine to brute force.
+func TestConformance(t *testing.T) {
+	for seed := range uint64(*seeds) {
+		q := dicetest.Question(seed, seed%2 == 0)
+		text, _ := dice.Request{Command: dice.List, Question: q}.MarshalJSON()
+		labelled := dicetest.Labelled(q)
+		distinct := dicetest.Distinct(q, labelled)
+		for _, engine := range []Engine{Auto, SAT, Search, DP} {
+			o := Options{Options: enumerate.Options{Jobs: 1 + int(seed%3)}, Engine: engine, Solver: "gophersat", NoSymmetry: seed%5 == 0}
+			err := conformsOnFind(t, q, o, len(labelled) > 0)
+			if engine != SAT || len(labelled) <= maxSATSets {
+				err = errors.Join(err, conformsOnCount(t, q, o, len(distinct), len(labelled)),
+					conformsOnList(t, q, o, false, distinct), conformsOnList(t, q, o, true, labelled))
+			}
+			if err != nil {
+				t.Errorf("seed %d, engine %s, %s:\n%v", seed, engine, text, err)
+			}
+		}
+	}
+}
+
+func conformsOnFind(t *testing.T, q dice.Question, o Options, exists bool) error {
+	a, err := Find(t.Context(), q, o)
+	switch {
+	case inapplicable(o, q, err):
+		return nil
+	case err != nil:
+		return err
+	case (a.Status == results.Found) != exists || a.Status == results.Unknown:
+		return fmt.Errorf("find says %s", a.Status)
+	case !exists && a.Checked != (a.Engine == string(SAT)):
+		return fmt.Errorf("none by %s has checked = %t", a.Engine, a.Checked)
+	}
+	return nil
+}
+
+func conformsOnCount(t *testing.T, q dice.Question, o Options, distinct, labelled int) error {
+	a, err := Count(t.Context(), q, o)
+	if inapplicable(o, q, err) {
+		return nil
+	}
+	if err == nil && (a.Count.Int64() != int64(distinct) || a.Labelled.Int64() != int64(labelled)) {
+		err = fmt.Errorf("count gives %v (%v labelled), want %d (%d)", a.Count, a.Labelled, distinct, labelled)
+	}
+	return err
+}
+
+func conformsOnList(t *testing.T, q dice.Question, o Options, labelled bool, want []dice.Set) error {
+	var got []dice.Set
+	for set, err := range List(t.Context(), q, dice.Listing{Labelled: labelled}, o) {
+		if inapplicable(o, q, err) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		got = append(got, set)
+	}
+	slices.SortFunc(got, dicetest.Compare)
+	if slices.CompareFunc(got, want, dicetest.Compare) != 0 {
+		return fmt.Errorf("list (labelled %t) gives %d sets, want %d, or others", labelled, len(got), len(want))
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package dicesets
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"math/big"
+	"strings"
+	"sync"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/internal/dp"
+	"github.com/exhaust/exhaust/enumerate/internal/search"
+	"github.com/exhaust/exhaust/internal/problem"
+	"github.com/exhaust/exhaust/puzzle/dice"
+	"github.com/exhaust/exhaust/results"
+)
+
+// Count counts the sets that meet q, both up to symmetry and labelled. Without
+// values it counts order patterns.
+func Count(ctx context.Context, q dice.Question, o Options) (*results.Dice, error) {
+	t, err := begin(dice.Request{Command: dice.Count, Question: q}, o)
+	if err != nil {
+		return nil, err
+	}
+	a, c := t.unknown(), &counter{task: t, symmetries: 1}
+	if err := c.count(ctx); err != nil {
+		return failed(ctx, a, err)
+	}
+	a.Engine = string(c.plans[0].engine)
+	a.Checked = c.plans[0].engine == SAT && !o.NoCheck
+	conclude(a, c.labelled.Sign() > 0)
+	if a.Shard != nil {
+		a.Shard.Plan, a.Shard.Parts = fmt.Sprintf("%v-%.6x", c.plans[0], sha256.Sum256(fmt.Append(nil, c.plans))), c.parts
+		a.Shard.Tallies = []string{c.labelled.String(), c.fixed.String(), fmt.Sprint(c.symmetries)}
+		return a, nil
+	}
+	count, rest := new(big.Int).QuoRem(&c.fixed, big.NewInt(int64(c.symmetries)), new(big.Int))
+	if rest.Sign() != 0 {
+		return nil, fmt.Errorf("%w: Burnside's sum %v is not a multiple of the %d symmetries", enumerate.ErrFault, &c.fixed, c.symmetries)
+	}
+	a.Count, a.Labelled = count, &c.labelled
+	return a, nil
+}
+
+// A counter adds up the parts of a count.
+type counter struct {
+	*task
+	symmetries int
+	plans      []plan
+	parts      int // in all plans so far
+
+	mu sync.Mutex
+	// fixed is Burnside's sum: the pairs of a symmetry and a labelled set that it fixes.
+	labelled, fixed big.Int
+}
+
+func (c *counter) count(ctx context.Context) error {
+	if c.p.Impossible != "" {
+		c.plans = []plan{{engine: c.trivialEngine(), kind: "none"}}
+		if c.plans[0].engine != SAT {
+			return nil
+		}
+		_, err := c.solve(ctx, "", 0)
+		return err
+	}
+	if c.o.Engine != SAT { // refuse before the group is worked out
+		if _, err := c.cheapest(c.p, dp.Counting); err != nil {
+			return err
+		}
+	}
+	group, err := c.p.Symmetry(ctx)
+	if err != nil {
+		return err
+	}
+	if c.symmetries = group.Size(); c.o.Engine == SAT {
+		return c.byListing(ctx, group)
+	}
+	terms, err := c.p.Burnside(ctx, group)
+	if err != nil {
+		return err
+	}
+	for i, term := range terms {
+		if err := c.addTerm(ctx, i, term); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *counter) addTerm(ctx context.Context, i int, term problem.Term) error {
+	choice, err := c.cheapest(term.Problem, dp.Counting)
+	if err != nil {
+		return err
+	}
+	p := plan{choice.engine, fmt.Sprintf("term%d", i), 1}
+	count := func(ctx context.Context, _ int) (*big.Int, error) { return dp.Count(ctx, term.Problem, c.o.Options) }
+	if choice.engine == Search {
+		table, err := c.newTable(ctx, term.Problem)
+		if err != nil {
+			return err
+		}
+		p.parts, count = table.Parts(), table.Count
+	}
+	return c.add(ctx, p, func(ctx context.Context, part int) (labelled, fixed *big.Int, err error) {
+		n, err := count(ctx, part)
+		if err != nil {
+			return nil, nil, err
+		}
+		if labelled = new(big.Int); i == 0 {
+			labelled = n
+		}
+		return labelled, new(big.Int).Mul(n, big.NewInt(int64(term.Weight))), nil
+	})
+}
+
+func (t *task) newTable(ctx context.Context, p *problem.Problem) (*search.Table, error) {
+	group, err := p.Symmetry(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return search.New(ctx, p, group, t.o.Jobs)
+}
+
+// byListing counts the least labelling of each set, and the labellings it stands for.
+func (c *counter) byListing(ctx context.Context, group *problem.Group) error {
+	if err := group.CheckSize(); err != nil {
+		return err
+	}
+	source, err := c.satSource(ctx, false)
+	if err != nil {
+		return err
+	}
+	return c.add(ctx, source.plan, func(ctx context.Context, part int) (*big.Int, *big.Int, error) {
+		var sets, labelled int64
+		var wrong error
+		least := group.Least()
+		err := source.list(ctx, part, func(set dice.Set) bool {
+			if n := least(set); n > 0 {
+				sets, labelled = sets+1, labelled+int64(n)
+			}
+			wrong = c.verified(set, SAT)
+			return wrong == nil
+		})
+		if wrong != nil {
+			err = wrong
+		}
+		return big.NewInt(labelled), big.NewInt(sets * int64(c.symmetries)), err
+	})
+}
+
+// add adds this shard's parts of a plan, from the state where it has them.
+func (c *counter) add(ctx context.Context, p plan, count func(context.Context, int) (labelled, fixed *big.Int, err error)) error {
+	parts := c.share(p, c.parts)
+	c.plans, c.parts = append(c.plans, p), c.parts+p.parts
+	return c.each(ctx, c.o.Jobs, "counting", parts, func(ctx context.Context, part int) error {
+		record, err := c.store.Once(p.name(part), func() ([]byte, error) {
+			labelled, fixed, err := count(ctx, part)
+			return fmt.Appendln(nil, labelled, fixed), err
+		})
+		if err != nil {
+			return err
+		}
+		var labelled, fixed big.Int
+		if _, err := fmt.Fscan(strings.NewReader(string(record)), &labelled, &fixed); err != nil {
+			return fmt.Errorf("%w: part %s cannot be read: %w", enumerate.ErrFault, p.name(part), err)
+		}
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.labelled.Add(&c.labelled, &labelled)
+		c.fixed.Add(&c.fixed, &fixed)
+		return nil
+	})
+}

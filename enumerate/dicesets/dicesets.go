@@ -1,0 +1,111 @@
+// Package dicesets finds, lists, counts and optimises sets of dice.
+//
+// Two sets are the same when a permutation of the dice that keeps arcs, face
+// counts and fixed dice maps one to the other. Every set is checked by package
+// verify before it is returned, and "none" comes only from a complete method.
+// All functions are safe for concurrent use.
+//
+// The sat engine runs in worker processes, which are the calling program
+// started again; this package takes them over before main begins. They end when
+// they have been idle for two seconds, and never outlive the program.
+package dicesets
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/internal/sat"
+	"github.com/exhaust/exhaust/internal/textio"
+)
+
+// An Engine is a method of search.
+type Engine string
+
+// The engines. One that is chosen but cannot apply gives an error that says why.
+const (
+	Auto   Engine = "auto"   // the cheapest by estimate; for a hard search, a race
+	SAT    Engine = "sat"    // a SAT solver, the only engine that gives proofs
+	Search Engine = "search" // bit rows over all dice
+	DP     Engine = "dp"     // a sweep over the values
+	Anneal Engine = "anneal" // local search, which can find a set but never rule one out
+)
+
+const maxShards = 100_000
+
+// Options say how to answer. The zero value is ready to use.
+type Options struct {
+	enumerate.Options
+	Engine Engine
+	// Solver is "gophersat", "cadical", or the path of a solver that is run as
+	// CaDiCaL is. By default hard formulas go to cadical if it is on the PATH.
+	// Naming an outside solver chooses the sat engine.
+	Solver string
+	// Seed seeds annealing.
+	Seed uint64
+	// NoCheck takes a solver's word that a formula is unsatisfiable.
+	NoCheck bool
+	// NoSymmetry keeps symmetric and dominated sets in formulas.
+	NoSymmetry bool
+	// ProofDir is a folder in which Find and Best save the answer with its proofs.
+	ProofDir string
+	// StateDir is a folder that records finished parts, so that the same call
+	// resumes where it was stopped. Best does not take one.
+	StateDir string
+	// With Shards set, only share number Shard, from 0, is worked on, and the
+	// answer is partial. Best cannot be sharded.
+	Shard, Shards int
+
+	program string // the outside solver for hard formulas, if any
+}
+
+// StopWorkers ends idle worker processes now and waits for them.
+func StopWorkers() { sat.StopIdle() }
+
+func (o Options) resolve() (Options, error) {
+	if o.Options = o.WithDefaults(); o.Engine == "" {
+		o.Engine = Auto
+	}
+	switch {
+	case !slices.Contains([]Engine{Auto, SAT, Search, DP, Anneal}, o.Engine):
+		return o, fmt.Errorf("--engine %s is unknown; give auto, sat, search, dp or anneal", textio.Quote(string(o.Engine)))
+	case o.Shards < 0 || o.Shards > maxShards || o.Shard < 0 || o.Shard >= max(o.Shards, 1):
+		return o, fmt.Errorf("--shard %d/%d is out of range; give I/N with I from 0 to N-1, and N at most %d", o.Shard, o.Shards, maxShards)
+	case o.ProofDir != "" && o.Engine != Auto && o.Engine != SAT:
+		return o, fmt.Errorf("the %s engine gives no proofs; leave out --engine or --proof", o.Engine)
+	case o.ProofDir != "" && o.split():
+		return o, errors.New("a proof covers a whole question, so --proof cannot go with --shard or --state")
+	}
+	switch o.Solver {
+	case "", "auto":
+		if path, err := exec.LookPath("cadical"); err == nil {
+			o.program = path
+		}
+	case "gophersat":
+	default:
+		if o.Engine != Auto && o.Engine != SAT {
+			return o, fmt.Errorf("the %s engine uses no solver; leave out --engine or --solver", o.Engine)
+		}
+		path, err := exec.LookPath(o.Solver)
+		if err != nil {
+			return o, fmt.Errorf("--solver %s cannot be run: %w; install it, give its path, or use --solver gophersat",
+				textio.Quote(o.Solver), errors.Unwrap(err))
+		}
+		o.Engine = SAT
+		o.program, err = filepath.Abs(path)
+		return o, err
+	}
+	return o, nil
+}
+
+// namedSolver reports whether the caller chose an outside solver.
+func (o Options) namedSolver() bool { return o.program != "" && o.Solver != "" && o.Solver != "auto" }
+
+// split reports whether the work has to be done in numbered parts.
+func (o Options) split() bool { return o.Shards > 0 || o.StateDir != "" }
+
+// mine reports whether a part belongs to this shard.
+func (o Options) mine(part int) bool { return part%max(o.Shards, 1) == o.Shard }

@@ -1,0 +1,124 @@
+package dicesets
+
+// A search in numbered parts, for shards and for resuming. The parts are cubes
+// of the formula or, where no formula fits, seeds for annealing.
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// seedEffort is the work, about a minute, that the first seeds get. Later seeds
+// get more, so that in the end a run of any length is tried.
+const seedEffort = 60e9
+
+// once returns the set that a finished part holds, if any, or else does the part.
+func (t *task) once(name string, find func() (dice.Set, error)) (dice.Set, error) {
+	record, err := t.store.Once(name, func() ([]byte, error) {
+		set, err := find()
+		if err == nil && set != nil {
+			err = t.verified(set, t.o.Engine)
+		}
+		return appendSet(nil, set), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	var found dice.Set
+	err = readSets(bufio.NewReader(bytes.NewReader(record)), t.request.Question.Faces, func(set dice.Set) error {
+		found = set
+		return nil
+	})
+	return found, err
+}
+
+func (t *task) findInParts(ctx context.Context) (*finding, error) {
+	anneals := t.o.Engine == Auto && t.canAnneal() == nil
+	if anneals {
+		if f, err := t.anneal(ctx, t.o.Seed, quickEffort); f != nil || err != nil {
+			return f, err
+		}
+	}
+	f, err := t.encode(ctx, t.encodeOptions(), 2048)
+	switch {
+	case anneals && errors.Is(err, enumerate.ErrTooLarge):
+		return t.annealSeeds(ctx, t.o.Jobs)
+	case err != nil:
+		return nil, err
+	case !anneals:
+		return t.solveCubes(ctx, f, t.o.Jobs)
+	}
+	// Only the cubes can end in "none", but annealing finds most sets sooner.
+	cubes := timed(func(ctx context.Context) (*finding, error) { return t.solveCubes(ctx, f, max(t.o.Jobs-1, 1)) })
+	seeds := timed(func(ctx context.Context) (*finding, error) { return t.annealSeeds(ctx, 1) })
+	if t.o.Jobs == 1 {
+		return first(ctx, [][]attempt{{t.briefAnneal(0, firstSlice.Nanoseconds()), cubes.unhurried()}})
+	}
+	return first(ctx, [][]attempt{{cubes}, {seeds}})
+}
+
+func (t *task) solveCubes(ctx context.Context, f *formula, jobs int) (*finding, error) {
+	program := t.o.program
+	if !t.o.namedSolver() && len(f.splits) < maxSplits/2 {
+		program = "" // for a small formula, starting a program costs more than solving
+	}
+	verdict := t.satFinding(program)
+	verdict.plan = t.satPlan(f, "set")
+	var err error
+	verdict.set, err = t.firstSet(ctx, jobs, t.share(verdict.plan, 0), func(ctx context.Context, part int) (dice.Set, error) {
+		return t.once(verdict.plan.name(part), func() (dice.Set, error) {
+			s := t.open(f, part, program, 0)
+			defer s.Close()
+			model, err := s.Solve(ctx)
+			if model == nil || err != nil {
+				return nil, err
+			}
+			return f.Decode(model), nil
+		})
+	})
+	return verdict, err
+}
+
+// annealSeeds tries this shard's seeds until one gives a set.
+func (t *task) annealSeeds(ctx context.Context, jobs int) (*finding, error) {
+	p, stride := plan{Anneal, fmt.Sprint("seed", t.o.Seed), 0}, max(t.o.Shards, 1)
+	var next atomic.Int64
+	set, err := t.firstSet(ctx, jobs, make([]int, jobs), func(ctx context.Context, _ int) (set dice.Set, err error) {
+		for set == nil && err == nil {
+			part := t.o.Shard + stride*int(next.Add(1)-1)
+			set, err = t.once(p.name(part), func() (dice.Set, error) {
+				f, err := t.anneal(ctx, t.laneSeed(part), seedEffort*int64(1+part/16))
+				if f == nil {
+					return nil, err
+				}
+				return f.set, nil
+			})
+		}
+		return set, err
+	})
+	return &finding{set: set, engine: Anneal}, err
+}
+
+// firstSet does parts until one gives a set.
+func (t *task) firstSet(ctx context.Context, jobs int, parts []int, find func(context.Context, int) (dice.Set, error)) (dice.Set, error) {
+	var found atomic.Pointer[dice.Set]
+	err := t.each(ctx, jobs, "searching", parts, func(ctx context.Context, part int) error {
+		set, err := find(ctx, part)
+		if err == nil && set != nil {
+			found.CompareAndSwap(nil, &set)
+			return errEnough
+		}
+		return err
+	})
+	if errors.Is(err, errEnough) {
+		return *found.Load(), nil
+	}
+	return nil, err
+}

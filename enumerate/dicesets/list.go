@@ -1,0 +1,157 @@
+package dicesets
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"math/big"
+	"slices"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/internal/dp"
+	"github.com/exhaust/exhaust/puzzle/dice"
+	"github.com/exhaust/exhaust/results"
+)
+
+// patience is how many seconds of building tables are worth a limited list. SAT
+// gives its first sets sooner than that.
+const patience = 5
+
+// List yields each set that meets q once, as its least labelling, in an order
+// that is the same on every run. Without values it yields order patterns. The
+// sets are the caller's to keep. If the list is cut short or refused, the last
+// thing yielded is an error.
+func List(ctx context.Context, q dice.Question, l dice.Listing, o Options) iter.Seq2[dice.Set, error] {
+	return func(yield func(dice.Set, error) bool) {
+		t, err := beginList(q, l, o)
+		if err == nil {
+			keep := func(sets []dice.Set, set dice.Set) []dice.Set { return append(sets, set.Clone()) }
+			_, err = stream(ctx, t, keep, func(sets []dice.Set) error {
+				for _, set := range sets {
+					if !yield(set, nil) {
+						return errEnough
+					}
+				}
+				return nil
+			})
+		}
+		if err != nil && !errors.Is(err, errEnough) {
+			yield(nil, err)
+		}
+	}
+}
+
+// WriteList writes the sets of List to w, one a line, as text, CSV or JSON, and
+// returns the answer that closes the list. It is faster than ranging over List,
+// because it formats on all cores.
+func WriteList(ctx context.Context, w io.Writer, format results.Format, q dice.Question, l dice.Listing, o Options) (*results.Dice, error) {
+	t, err := beginList(q, l, o)
+	if err != nil {
+		return nil, err
+	}
+	heading, line, err := results.ListLines(t.request.Question, format)
+	if err != nil {
+		return nil, err
+	}
+	return stream(ctx, t, line, func(text []byte) error {
+		if heading != nil {
+			text, heading = slices.Concat(heading, text), nil
+		}
+		_, err := w.Write(text)
+		return err
+	})
+}
+
+func beginList(q dice.Question, l dice.Listing, o Options) (*task, error) {
+	if l.Limit > 0 && o.Shards > 0 {
+		return nil, errors.New("a shard cannot know how many sets come before its own; leave out --limit or --shard")
+	}
+	return begin(dice.Request{Command: dice.List, Question: q, Listing: l}, o)
+}
+
+// stream lists the task's sets. Each is added to a batch on the core that found
+// it, and the batches are passed to take in order.
+func stream[T any](ctx context.Context, t *task, add func([]T, dice.Set) []T, take func([]T) error) (*results.Dice, error) {
+	a := t.unknown()
+	a.Count = new(big.Int)
+	l, err := t.newLister(ctx)
+	if err != nil {
+		return failed(ctx, a, err)
+	}
+	a.Engine = string(l.engine)
+	tallies, err := merged(ctx, l, t.request.Listing.Limit, add, take)
+	for _, n := range tallies {
+		if a.Count.Add(a.Count, big.NewInt(n)); a.Shard != nil {
+			a.Shard.Tallies = append(a.Shard.Tallies, fmt.Sprint(n))
+		}
+	}
+	if a.Shard != nil {
+		a.Shard.Plan, a.Shard.Parts = l.String(), l.parts
+	}
+	if err != nil && !errors.Is(err, errLimit) {
+		return failed(ctx, a, err)
+	}
+	a.Complete = err == nil && a.Shard == nil
+	a.Checked = err == nil && l.engine == SAT && !t.o.NoCheck
+	conclude(a, a.Count.Sign() > 0)
+	return a, nil
+}
+
+// A source is an engine's list of sets, in parts. It may reuse the set it yields.
+type source struct {
+	plan
+	list func(ctx context.Context, part int, yield func(dice.Set) bool) error
+}
+
+func (t *task) newLister(ctx context.Context) (*lister, error) {
+	all := t.request.Listing.Labelled
+	l := &lister{task: t}
+	choice, err := t.listingEngine()
+	if err != nil {
+		return nil, err
+	}
+	if !all && t.p.Impossible == "" {
+		if l.group, err = t.p.Symmetry(ctx); err != nil {
+			return nil, err
+		}
+		if err := l.group.CheckSize(); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case choice == SAT:
+		l.source, err = t.satSource(ctx, all)
+	case t.p.Impossible != "":
+		l.source = &source{plan: plan{engine: choice, kind: "none"}}
+	case choice == Search:
+		l.source, err = t.searchSource(ctx, all)
+	default:
+		l.source = &source{plan{DP, "sets", 1}, func(ctx context.Context, _ int, yield func(dice.Set) bool) error {
+			return dp.List(ctx, t.p, t.o.Options, func(set dice.Set) bool { return yield(t.p.Expand(set)) })
+		}}
+	}
+	return l, err
+}
+
+func (t *task) listingEngine() (Engine, error) {
+	if t.o.Engine == SAT || t.p.Impossible != "" {
+		return t.trivialEngine(), nil
+	}
+	choice, err := t.cheapest(t.p, dp.Listing)
+	if t.o.Engine == Auto && (errors.Is(err, enumerate.ErrTooLarge) || t.request.Listing.Limit > 0 && choice.seconds > patience) {
+		return SAT, nil
+	}
+	return choice.engine, err
+}
+
+func (t *task) searchSource(ctx context.Context, all bool) (*source, error) {
+	table, err := t.newTable(ctx, t.p)
+	if err != nil {
+		return nil, err
+	}
+	return &source{plan{Search, "sets", table.Parts()}, func(ctx context.Context, part int, yield func(dice.Set) bool) error {
+		return table.List(ctx, part, all, func(set dice.Set) bool { return yield(t.p.Expand(set)) })
+	}}, nil
+}

@@ -1,0 +1,193 @@
+package dicesets
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/internal/store"
+	"github.com/exhaust/exhaust/internal/budget"
+	"github.com/exhaust/exhaust/internal/ordered"
+	"github.com/exhaust/exhaust/internal/textio"
+	"github.com/exhaust/exhaust/puzzle/dice"
+	"github.com/exhaust/exhaust/results"
+)
+
+// maxSweepParts is the most parts into which a sweep's lines are grouped.
+const maxSweepParts = 2048
+
+// errUndecided keeps a part with an unknown line out of the state.
+var errUndecided = errors.New("a line was not decided")
+
+// Sweep asks Find of q with each graph that it reads, one a line, and writes the
+// answers to w as JSON Lines in the same order. A bad line gives an error line,
+// and blank lines and those that start with # give nothing. If each is set, a
+// graph that takes longer is unknown.
+func Sweep(ctx context.Context, w io.Writer, graphs io.Reader, q dice.Question, each time.Duration, o Options) (tally results.Tally, err error) {
+	if o.ProofDir != "" {
+		return tally, errors.New("--proof belongs to dice find and dice best")
+	}
+	if o, err = o.resolve(); err != nil {
+		return tally, err
+	}
+	s := &sweeper{q: q, each: each, o: o}
+	s.o.Shard, s.o.Shards, s.o.StateDir = 0, 0, ""
+	s.o.Options = enumerate.Options{Jobs: 1, MaxMemory: max(o.MaxMemory/int64(o.Jobs), 1)}.WithDefaults()
+	if err := s.checkQuestion(); err != nil {
+		return tally, err
+	}
+	shard, blocks := results.Shard{Index: o.Shard, Of: o.Shards}, streamed(graphs)
+	if o.split() {
+		if blocks, err = s.divide(graphs, o, &shard); err != nil {
+			return tally, err
+		}
+	}
+	for b := range ordered.Map(ctx, o.Jobs, blocks, s.answer) {
+		lines := 0
+		for line := range bytes.Lines(b.answers) {
+			b.err, lines = errors.Join(b.err, tally.Add(line)), lines+1
+		}
+		if _, err := w.Write(b.answers); err != nil || b.err != nil {
+			return tally, errors.Join(b.err, err)
+		}
+		if o.Shards > 0 {
+			shard.Tallies = append(shard.Tallies, fmt.Sprint(lines))
+		}
+		o.Progress(enumerate.Progress{Task: tally.String(), Done: int64(b.number), Total: int64(shard.Parts)})
+	}
+	if shard.Finished = ctx.Err() == nil; o.Shards > 0 {
+		err = results.WriteSweepShard(w, shard)
+	}
+	return tally, errors.Join(err, ctx.Err())
+}
+
+type sweeper struct {
+	q     dice.Question
+	each  time.Duration
+	o     Options // for one graph
+	store *store.Store
+}
+
+// A block is consecutive lines that are answered, and recorded, together.
+type block struct {
+	number  int
+	lines   []textio.Line
+	answers []byte
+	err     error
+}
+
+// checkQuestion refuses once what would be wrong with every graph.
+func (s *sweeper) checkQuestion() error {
+	q := s.q
+	q.Graph, q.Fix = dice.Graph{}, nil
+	if len(q.Faces) > 1 {
+		q.Faces = []int{slices.Min(q.Faces)}
+	}
+	_, err := dice.Request{Command: dice.Find, Question: q}.Normalise()
+	return err
+}
+
+// streamed makes a block of each line, as it comes.
+func streamed(graphs io.Reader) iter.Seq[block] {
+	return func(yield func(block) bool) {
+		for line, err := range textio.Lines(graphs) {
+			if text := strings.TrimSpace(line.Text); err == nil && (text == "" || text[0] == '#') {
+				continue
+			}
+			if !yield(block{lines: []textio.Line{line}, err: err}) {
+				return
+			}
+		}
+	}
+}
+
+// divide reads all the lines, since the parts and their state depend on them,
+// and returns this shard's blocks.
+func (s *sweeper) divide(graphs io.Reader, o Options, shard *results.Shard) (iter.Seq[block], error) {
+	question, err := dice.Request{Command: dice.Find, Question: s.q}.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	var lines []textio.Line
+	digest, size := sha256.New(), 0.0
+	fmt.Fprintf(digest, "%s\n", question)
+	for b := range streamed(graphs) {
+		line := b.lines[0]
+		size += float64(len(line.Text) + 64)
+		if err := errors.Join(b.err, budget.Check("the graphs", size, o.MaxMemory, "split the file")); err != nil {
+			return nil, err
+		}
+		fmt.Fprintf(digest, "%d %s\n", line.Number, line.Text)
+		lines = append(lines, line)
+	}
+	parts := slices.Collect(slices.Chunk(lines, len(lines)/maxSweepParts+1))
+	shard.Plan, shard.Parts = fmt.Sprintf("v%d-sweep-%.16x", planVersion, digest.Sum(nil)), len(parts)
+	s.store, err = store.Open(o.StateDir, fmt.Appendf(nil, `{"sweep":%s,"graphs":%q}`, question, shard.Plan))
+	return func(yield func(block) bool) {
+		for number, lines := range parts {
+			if o.mine(number) && !yield(block{number: number, lines: lines}) {
+				return
+			}
+		}
+	}, err
+}
+
+func (s *sweeper) answer(ctx context.Context, b block) block {
+	if b.err != nil {
+		return b
+	}
+	b.answers, b.err = s.store.Once(fmt.Sprintf("sweep-%t.%d", s.o.NoCheck, b.number), func() (_ []byte, undecided error) {
+		var out bytes.Buffer
+		for _, line := range b.lines {
+			var a *results.Dice
+			err := guarded(func() (err error) {
+				a, err = s.find(ctx, line.Text)
+				return err
+			})
+			if err != nil && (a != nil || errors.Is(err, enumerate.ErrTooLarge)) {
+				undecided = errUndecided
+			}
+			switch {
+			case errors.Is(err, enumerate.ErrFault):
+				return out.Bytes(), fmt.Errorf("line %d: %w", line.Number, err)
+			case a != nil:
+				err = results.WriteJSON(&out, a)
+			default:
+				err = results.WriteLineError(&out, line.Number, err)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		return out.Bytes(), undecided
+	})
+	if errors.Is(b.err, errUndecided) {
+		b.err = nil
+	}
+	return b
+}
+
+func (s *sweeper) find(ctx context.Context, graph string) (a *results.Dice, err error) {
+	q := s.q
+	if q.Graph, err = dice.ParseGraph(graph); err != nil {
+		return nil, err
+	}
+	t, err := newTask(dice.Request{Command: dice.Find, Question: q}, s.o)
+	if err != nil {
+		return nil, err
+	}
+	if s.each > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, s.each)
+		defer cancel()
+	}
+	return t.answer(ctx)
+}

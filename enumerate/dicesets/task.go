@@ -1,0 +1,113 @@
+package dicesets
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/internal/store"
+	"github.com/exhaust/exhaust/internal/problem"
+	"github.com/exhaust/exhaust/puzzle/dice"
+	"github.com/exhaust/exhaust/results"
+	"github.com/exhaust/exhaust/verify"
+)
+
+// A task is one request to find, list or count, ready for the engines.
+type task struct {
+	request dice.Request
+	p       *problem.Problem
+	o       Options // resolved
+	check   func(dice.Set) error
+	store   *store.Store
+	proofs  *folder
+}
+
+// newTask normalises a request. The options must be resolved.
+func newTask(request dice.Request, o Options) (*task, error) {
+	request, err := request.Normalise()
+	if err != nil {
+		return nil, err
+	}
+	t := &task{request: request, o: o}
+	if t.check, err = verify.Dice(request.Question); err != nil {
+		return nil, err
+	}
+	switch {
+	case request.Command == dice.Find:
+		t.p = problem.ToFind(request.Question)
+	case o.Engine == Anneal:
+		return nil, errors.New("the anneal engine cannot list or count, since it may miss sets; give --engine sat, search or dp")
+	case o.ProofDir != "":
+		return nil, errors.New("--proof belongs to dice find and dice best")
+	default:
+		t.p = problem.ToEnumerate(request.Question)
+	}
+	return t, nil
+}
+
+// begin makes the task for a caller's request, and opens its state.
+func begin(request dice.Request, o Options) (*task, error) {
+	o, err := o.resolve()
+	if err != nil {
+		return nil, err
+	}
+	t, err := newTask(request, o)
+	if err != nil || o.StateDir == "" {
+		return t, err
+	}
+	question, err := t.request.MarshalJSON()
+	if err == nil {
+		t.store, err = store.Open(o.StateDir, question)
+	}
+	return t, err
+}
+
+// verified returns an error unless an engine's set meets the question.
+func (t *task) verified(set dice.Set, engine Engine) error {
+	if err := t.check(set); err != nil {
+		return fmt.Errorf("%w: the %s engine gave a wrong set: %w", enumerate.ErrFault, engine, err)
+	}
+	return nil
+}
+
+// unknown returns the answer that says nothing yet.
+func (t *task) unknown() *results.Dice {
+	a := &results.Dice{Request: t.request, Status: results.Unknown, Engine: string(t.o.Engine), Note: t.p.Impossible}
+	if t.o.Shards > 0 {
+		a.Shard = &results.Shard{Index: t.o.Shard, Of: t.o.Shards}
+	}
+	return a
+}
+
+// conclude sets the status after a search that ran to its end. One shard alone
+// can never say that there is no set.
+func conclude(a *results.Dice, found bool) {
+	if a.Shard != nil {
+		a.Shard.Finished = true
+	}
+	if found {
+		a.Status = results.Found
+	} else if a.Shard == nil {
+		a.Status = results.None
+	}
+}
+
+// failed returns what goes with an error: the answer so far if ctx cut the work
+// short, and otherwise nothing.
+func failed(ctx context.Context, sofar *results.Dice, err error) (*results.Dice, error) {
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		return sofar, err
+	}
+	return nil, err
+}
+
+// guarded turns a panic in an engine into an error.
+func guarded(work func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%w: %v", enumerate.ErrFault, p)
+		}
+	}()
+	return work()
+}

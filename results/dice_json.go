@@ -1,0 +1,82 @@
+package results
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/exhaust/exhaust/internal/decimal"
+	"github.com/exhaust/exhaust/internal/textio"
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+type diceJSON struct {
+	header[*dice.Request]
+	Solver     string       `json:"solver,omitempty"`
+	Best       string       `json:"best,omitempty"`
+	Optimal    *bool        `json:"optimal,omitempty"`
+	Impossible []int        `json:"impossible,omitzero"`
+	Names      []string     `json:"names,omitempty"`
+	Dice       dice.Set     `json:"dice,omitempty"`
+	Wins       [][]int      `json:"wins,omitempty"`
+	Ties       [][]int      `json:"ties,omitempty"`
+	Count      *decimal.Int `json:"count,omitempty"`
+	Labelled   *decimal.Int `json:"labelled,omitempty"`
+	Complete   *bool        `json:"complete,omitempty"`
+	Sets       []dice.Set   `json:"sets,omitzero"`
+	Checked    *bool        `json:"checked,omitempty"`
+	Note       string       `json:"note,omitempty"`
+	Proof      *Proof       `json:"proof,omitempty"`
+	Partial    bool         `json:"partial,omitempty"`
+	Shard      *Shard       `json:"shard,omitempty"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (a *Dice) MarshalJSON() ([]byte, error) {
+	j := diceJSON{
+		header: header[*dice.Request]{schema, &a.Request, a.Status, a.Engine},
+		Solver: a.Solver, Best: a.Best, Count: (*decimal.Int)(a.Count), Labelled: (*decimal.Int)(a.Labelled),
+		Sets: a.Sets, Note: a.Note, Proof: a.Proof, Partial: a.Shard != nil, Shard: a.Shard,
+	}
+	if a.Set != nil {
+		j.Names, j.Dice, j.Wins, j.Ties = a.Set.Names, a.Set.Dice, a.Set.Wins, a.Set.Ties
+	}
+	if a.Status == None || a.Checked || a.Request.Command == dice.Best {
+		j.Checked = &a.Checked
+	}
+	switch a.Request.Command {
+	case dice.List:
+		j.Complete = &a.Complete
+	case dice.Best:
+		if j.Optimal = &a.Optimal; a.Request.Objective.Goal == dice.FewestFaces {
+			j.Impossible = append([]int{}, a.Impossible...)
+		}
+	}
+	return textio.JSON(j)
+}
+
+// UnmarshalJSON reads a saved answer. It checks the form, not the claims.
+func (a *Dice) UnmarshalJSON(data []byte) error {
+	var j diceJSON
+	switch err := textio.StrictJSON(data, &j); {
+	case j.Schema > schema:
+		return fmt.Errorf("the answer has schema %d, from a later release; use that release", j.Schema)
+	case err != nil:
+		return err
+	case j.Schema < 1 || j.Question == nil || !slices.Contains([]Status{Found, None, Unknown}, j.Status):
+		return errors.New("an answer needs the keys schema, question and status")
+	case j.Partial != (j.Shard != nil):
+		return errors.New("a partial answer needs both of the keys partial and shard")
+	}
+	isSet := func(b *bool) bool { return b != nil && *b }
+	*a = Dice{
+		Request: *j.Question, Status: j.Status, Engine: j.Engine, Solver: j.Solver, Checked: isSet(j.Checked),
+		Count: (*big.Int)(j.Count), Labelled: (*big.Int)(j.Labelled), Complete: isSet(j.Complete), Sets: j.Sets,
+		Best: j.Best, Optimal: isSet(j.Optimal), Impossible: j.Impossible, Note: j.Note, Proof: j.Proof, Shard: j.Shard,
+	}
+	if j.Dice != nil {
+		a.Set = &DiceSet{Names: j.Names, Dice: j.Dice, Wins: j.Wins, Ties: j.Ties, Arcs: a.Request.Question.Graph.Arcs()}
+	}
+	return nil
+}

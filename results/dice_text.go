@@ -1,0 +1,128 @@
+package results
+
+import (
+	"fmt"
+	"io"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// WriteText implements Answer.
+func (a *Dice) WriteText(w io.Writer) error {
+	summary := a.Summary()
+	if a.Set != nil {
+		if err := a.Set.WriteText(w); err != nil || summary == "" {
+			return err
+		}
+		summary = "\n" + summary
+	}
+	_, err := io.WriteString(w, summary)
+	return err
+}
+
+// Summary returns the lines of text that say what the answer is, apart from its set.
+func (a *Dice) Summary() string {
+	var lines []string
+	switch command := a.Request.Command; {
+	case a.Shard != nil && a.Set == nil:
+		lines = []string{fmt.Sprintf("Shard %d of %d, which is not the whole answer; join the shards with exhaust merge.", a.Shard.Index, a.Shard.Of)}
+	case command == dice.Best && a.Set != nil:
+		lines = a.bestLines()
+	case command == dice.List && a.Status != None:
+		lines = []string{a.listLine()}
+	case a.Status == Unknown:
+		lines = append([]string{"Unknown: the search was stopped before it could decide."}, a.impossibleLine()...)
+	case command == dice.Count:
+		lines = []string{fmt.Sprintf("%s up to symmetry (%v labelled)", a.sets(a.Count), a.Labelled)}
+	case a.Status == None:
+		lines = []string{"None: no such set exists" + a.scope() + ".", a.method()}
+	default:
+		return ""
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func (a *Dice) sets(n *big.Int) string {
+	noun := " set"
+	if a.Request.Question.Values == nil {
+		noun = " order pattern"
+	}
+	if n.Cmp(big.NewInt(1)) != 0 {
+		noun += "s"
+	}
+	return n.String() + noun
+}
+
+func (a *Dice) listLine() string {
+	switch {
+	case a.Complete:
+		return a.sets(a.Count) + "; the list is complete."
+	case a.Status == Unknown:
+		return a.sets(a.Count) + " so far; the list was cut short."
+	}
+	return a.sets(a.Count) + ", as limited; there may be more."
+}
+
+// scope says how far a search for a set looked.
+func (a *Dice) scope() string {
+	q, o := a.Request.Question, a.Request.Objective
+	where := ", on any integers"
+	switch {
+	case a.Note != "":
+		return ", because " + visible(a.Note)
+	case o.Goal == dice.LowestTop:
+		return fmt.Sprintf(" on 1..%d; --max-top looks further", o.Max)
+	case q.Values != nil:
+		where = " on " + q.Values.String()
+	}
+	if o.Goal == dice.FewestFaces {
+		return fmt.Sprintf(" with up to %d faces%s; --max-faces looks further", o.Max, where)
+	}
+	return where
+}
+
+func (a *Dice) method() string {
+	engine := a.Engine
+	if a.Solver != "" {
+		engine += " (" + visible(a.Solver) + ")"
+	}
+	switch {
+	case a.Checked:
+		return "Method: " + engine + ", and its proof was checked."
+	case a.Engine == "sat":
+		return "Method: " + engine + "; its proof was not checked."
+	}
+	return "Method: " + engine + ", a complete search that leaves no proof; --proof DIR asks for one."
+}
+
+func (a *Dice) bestLines() []string {
+	title, better := "Best chance on the weakest arc", "a higher one"
+	switch a.Request.Objective.Goal {
+	case dice.LowestTop:
+		title, better = "Lowest top value", "a lower one"
+	case dice.FewestFaces:
+		title, better = "Fewest faces", "fewer"
+	}
+	if !a.Optimal {
+		return append([]string{fmt.Sprintf("%s so far: %s. Whether a set has %s is unknown.", title, a.Best, better)}, a.impossibleLine()...)
+	}
+	lines := []string{fmt.Sprintf("%s: %s. This is optimal: no set has %s.", title, a.Best, better)}
+	if wins, pairs, _ := strings.Cut(a.Best, "/"); wins != pairs && a.Best != "1" && (a.Checked || a.Engine != "anneal") {
+		lines = append(lines, a.method())
+	}
+	return lines
+}
+
+func (a *Dice) impossibleLine() []string {
+	if len(a.Impossible) == 0 {
+		return nil
+	}
+	var sizes []string
+	for _, size := range a.Impossible {
+		sizes = append(sizes, strconv.Itoa(size))
+	}
+	return []string{"Face counts that are impossible: " + strings.Join(sizes, ", ") + ".", a.method()}
+}
