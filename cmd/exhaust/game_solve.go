@@ -68,6 +68,7 @@ func (a *app) solveLines(ctx context.Context, q game.Question, o enumerate.Optio
 	}
 	defer func() { _ = in.Close() }()
 	var outcome error
+	empty := true
 	for line, err := range textio.Lines(flushingReader{in, a.out}) {
 		if err != nil {
 			return fmt.Errorf("stdin: %w", err)
@@ -79,7 +80,7 @@ func (a *app) solveLines(ctx context.Context, q game.Question, o enumerate.Optio
 		} else if err == nil {
 			answer, err = solver.Solve(ctx, p)
 		}
-		if err == nil || cutShort(err) || errors.Is(err, enumerate.ErrFault) {
+		if empty = false; err == nil || cutShort(err) || errors.Is(err, enumerate.ErrFault) {
 			if err := a.print(answer, err); err != nil {
 				return err
 			}
@@ -90,6 +91,9 @@ func (a *app) solveLines(ctx context.Context, q game.Question, o enumerate.Optio
 		if err := a.writeBadLine(line.Number, err); err != nil {
 			return err
 		}
+	}
+	if empty {
+		fmt.Fprintln(os.Stderr, "exhaust: stdin held no position; give one a line, or the piles as arguments")
 	}
 	return outcome
 }

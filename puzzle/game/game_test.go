@@ -17,6 +17,7 @@ var badPositions = map[string]string{
 	"-3 5": "pile 1: \"-3\" is negative", "3 −5": "pile 2: \"-5\" is negative", "3 5.5": "not a whole number", "1e9 2": "plain digits",
 	"3,,5": "empty place", "1,000": "thousands", "1.000 5": "thousands", "1,234 5,678": "mixes", "3,5;4,5": "mixes",
 	"(3, 5": "not a whole number", "x,y": "not a whole number", `3,"",5`: "not a whole number", ",3,5": "empty place",
+	"#DIV/0!,5": "spreadsheet", "3,#N/A": "spreadsheet", `"1,500","2,400"`: "without separators",
 }
 
 func TestParsePosition(t *testing.T) {

@@ -14,7 +14,12 @@ import (
 // A # starts a comment. Text without piles, such as a blank line or an empty
 // row of a spreadsheet, gives an empty position and no error.
 func ParsePosition(text string) (Position, error) {
-	text, _, _ = strings.Cut(textio.Fold(text), "#")
+	text, comment, _ := strings.Cut(textio.Fold(text), "#")
+	for _, mark := range [...]string{"N/A", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!", "SPILL!", "CALC!", "ERROR!"} {
+		if strings.HasPrefix(comment, mark) {
+			return nil, fmt.Errorf("#%s is a spreadsheet's error, not a pile; mend that cell", mark)
+		}
+	}
 	fields, err := split(text)
 	if err != nil {
 		return nil, err
@@ -122,6 +127,10 @@ func parseAmount(field string) (*big.Int, error) {
 	switch {
 	case err != nil && len(whole) > decimal.MaxDigits:
 		return nil, err
+	case strings.ContainsAny(field, "eE") && strings.Trim(field, "0123456789.+eE") == "":
+		return nil, fmt.Errorf("%s has an exponent, so it may have been rounded; write the number in plain digits", textio.Quote(field))
+	case strings.Count(field, `"`) == 1:
+		return nil, fmt.Errorf("%s is part of a quoted number; write the number in plain digits, without separators", textio.Quote(field))
 	case err != nil, strings.Trim(fraction, "0") != "":
 		return nil, fmt.Errorf("%s is not a whole number; count the counters in plain digits", textio.Quote(field))
 	case n.Sign() < 0:

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"image"
@@ -230,6 +231,15 @@ func write(w io.Writer, format Format, width, height vg.Length, paint func(draw.
 	c.SetColor(color.White)
 	c.Fill(c.Path())
 	paint(draw.Crop(c, margin, -2*margin, margin, -margin))
-	_, err := file.WriteTo(w)
+	var out bytes.Buffer
+	if _, err := file.WriteTo(&out); err != nil {
+		return err
+	}
+	data := out.Bytes()
+	if format == SVG {
+		// The canvas calls its embedded PNGs JPEGs, which strict viewers then do not show, and does not let them stretch.
+		data = bytes.ReplaceAll(data, []byte(`xlink:href="data:image/jpg;`), []byte(`preserveAspectRatio="none" xlink:href="data:image/png;`))
+	}
+	_, err := w.Write(data)
 	return err
 }

@@ -1,0 +1,48 @@
+package audit
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/exhaust/exhaust/enumerate"
+)
+
+func TestRecheckGame(t *testing.T) {
+	for _, c := range []struct{ question, says, old, forged string }{
+		{`"game solve","position":[10,13]`, "Trying every move", `["8","13"],`, ``},
+		{`"game solve","position":[2000,3000]`, "The DP, which", `"win"`, `"lose"`},
+		{`"game solve","position":["165580140","267914295"]`, "theorem", `"165580140"`, `"165580141"`},
+		{`"game solve","game":"maharaja","position":[2000,3000]`, "DP alone", `"found"`, `"unknown"`},
+		{`"game solve","game":"nim","misere":true,"position":[0]`, "Trying every move", `"misere":true`, `"misere":false`},
+		{`"game losing","upto":30`, "gives the same list", `["0","0"],`, ``},
+		{`"game losing","game":"nim","piles":3,"upto":7`, "gives the same list", `"positions"`, `"moves":[],"positions"`},
+		{`"game losing","game":"maharaja","count":4`, "agrees with the list", `"count":"4"`, `"count":"5"`},
+		{`"game losing","count":0`, "No position", `"positions":[]`, `"positions":[["0","0"]]`},
+		{`"game losing","game":"bash:3","nth":9`, "The DP, which", `"36"`, `"40"`},
+		{`"game grundy","size":9`, "the same table", `[[0,1,2`, `[[0,2,1`},
+		{`"game grundy","game":"nim","piles":3,"size":1`, "the same table", `[[[0]]]`, `[[0]]`},
+		{`"game period","game":"subtract:2,4,7"`, "no shorter period", `"period":3`, `"period":6`},
+		{`"game crosscheck","upto":100`, "itself a comparison", `"compared":"39"`, `"compared":"390"`},
+	} {
+		answer, err := Ask(t.Context(), []byte(`{"command":`+c.question+`}`), enumerate.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		saved, _ := json.Marshal(answer)
+		var indented bytes.Buffer
+		if err := json.Indent(&indented, saved, "", " "); err != nil {
+			t.Fatal(err)
+		}
+		said, err := recheckGame(t.Context(), indented.Bytes(), enumerate.Options{})
+		if err != nil || !strings.Contains(strings.Join(said, " "), c.says) {
+			t.Errorf("%s: established %q, %v; want %q", c.question, said, err, c.says)
+		}
+		forged := bytes.Replace(saved, []byte(c.old), []byte(c.forged), 1)
+		if _, err := recheckGame(t.Context(), forged, enumerate.Options{}); !errors.Is(err, ErrFalse) {
+			t.Errorf("%s was not rejected: %v", forged, err)
+		}
+	}
+}
