@@ -47,6 +47,9 @@ func mayImport(folder, imported string) bool {
 	if !ok || within(ours, helpers...) {
 		return true
 	}
+	if ours == "internal/guesslang" { // the puzzle language, kept out of the public API
+		return within(folder, "puzzle/guess", "verify", "enumerate/worlds")
+	}
 	if ours == "enumerate/audit" {
 		return within(folder, "cmd")
 	}
@@ -92,6 +95,7 @@ func TestImportRulesForbid(t *testing.T) {
 		{"verify", module + "encode"},
 		{"verify", module + "internal/problem"},
 		{"puzzle/dice", module + "puzzle/game"},
+		{"results", module + "internal/guesslang"},
 		{"results", module + "enumerate"},
 		{"enumerate/dicesets", module + "enumerate/audit"},
 		{"enumerate/dicesets", "github.com/crillab/gophersat/solver"},

@@ -1,0 +1,139 @@
+package guess
+
+import (
+	"cmp"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+	"strings"
+
+	"github.com/exhaust/exhaust/internal/decimal"
+	"github.com/exhaust/exhaust/internal/guesslang"
+	"github.com/exhaust/exhaust/internal/textio"
+)
+
+// Run asks what becomes of a finite puzzle written in the puzzle language,
+// which docs/guessing.md teaches. Give either Example or Text.
+type Run struct {
+	// Example is the name of a built-in puzzle.
+	Example string
+	// Text is the puzzle itself, and File is what errors call it. The file is
+	// never opened.
+	Text, File string
+	// Set overrides the puzzle's parameters.
+	Set map[string]int64
+	// Limit is the most worlds to list; 0 means all.
+	Limit int
+	// Explain asks for samples of the worlds that each statement rules out.
+	Explain bool
+}
+
+// ReadRun reads a puzzle in UTF-8 or UTF-16, with any line endings.
+func ReadRun(file string, r io.Reader) (Run, error) {
+	text, err := textio.ReadAll(r, guesslang.MaxText)
+	if err != nil {
+		return Run{}, fmt.Errorf("cannot read %s: %w", file, err)
+	} else if text == "" {
+		return Run{}, fmt.Errorf("%s is empty; a puzzle starts like: var x in 1..9", file)
+	}
+	return Run{Text: text, File: file}, nil
+}
+
+// Source returns the text of q's puzzle, and the name that errors give it.
+func (q Run) Source() (name, text string, err error) {
+	switch {
+	case q.Example != "" && (q.Text != "" || q.File != ""):
+		return "", "", errors.New("the question has both an example and a puzzle of its own; keep one")
+	case q.Example == "" && q.Text == "":
+		return "", "", errors.New(`the question has no puzzle; give its text in "puzzle", or a name in "example"`)
+	case q.Example == "":
+		return cmp.Or(q.File, "puzzle"), q.Text, nil
+	}
+	var names []string
+	for _, e := range Examples() {
+		if e.Name == q.Example {
+			return e.Name, e.Text, nil
+		}
+		names = append(names, e.Name)
+	}
+	return "", "", fmt.Errorf("no example is called %s; there are %s", textio.Quote(q.Example), strings.Join(names, ", "))
+}
+
+// Normalise checks q and its puzzle, and returns q with every parameter in Set.
+func (q Run) Normalise() (Run, error) {
+	name, text, err := q.Source()
+	if err != nil {
+		return q, err
+	} else if q.Limit < 0 {
+		return q, fmt.Errorf("--limit %d is negative; give 1 or more, or leave it out to list every world", q.Limit)
+	}
+	program, err := guesslang.Compile(name, text, q.Set)
+	if err != nil {
+		return q, err
+	}
+	q.Text, q.Set = guesslang.Tidy(q.Text), map[string]int64{}
+	for _, p := range program.Params {
+		q.Set[p.Name] = p.Value
+	}
+	return q, nil
+}
+
+type runJSON struct {
+	Command string                  `json:"command"`
+	Example string                  `json:"example,omitempty"`
+	File    string                  `json:"file,omitempty"`
+	Text    string                  `json:"puzzle,omitempty"`
+	Set     map[string]*decimal.Int `json:"set"`
+	Limit   int                     `json:"limit,omitempty"`
+	Explain bool                    `json:"explain,omitempty"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (q Run) MarshalJSON() ([]byte, error) {
+	set := map[string]*decimal.Int{}
+	for name, value := range q.Set {
+		set[name] = (*decimal.Int)(big.NewInt(value))
+	}
+	return textio.JSON(runJSON{"guess run", q.Example, q.File, q.Text, set, q.Limit, q.Explain})
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (q *Run) UnmarshalJSON(data []byte) error {
+	var j runJSON
+	if err := textio.StrictJSON(data, &j); err != nil {
+		return err
+	}
+	*q = Run{j.Example, j.Text, j.File, map[string]int64{}, j.Limit, j.Explain}
+	for name, value := range j.Set {
+		if value == nil || !(*big.Int)(value).IsInt64() {
+			return fmt.Errorf("parameter %s needs a whole number that fits in 64 bits", textio.Quote(name))
+		}
+		q.Set[name] = (*big.Int)(value).Int64()
+	}
+	return checkCommand(j.Command, "guess run")
+}
+
+//go:embed examples/*.puzzle
+var examples embed.FS
+
+// An Example is a built-in puzzle.
+type Example struct {
+	Name    string `json:"name"`
+	Summary string `json:"summary"`
+	Text    string `json:"puzzle"`
+}
+
+// Examples returns the built-in puzzles, sorted by name.
+func Examples() []Example {
+	var out []Example
+	files, _ := examples.ReadDir("examples") // embedded files cannot fail
+	for _, file := range files {
+		data, _ := examples.ReadFile("examples/" + file.Name())
+		text := guesslang.Tidy(string(data))
+		summary, _, _ := strings.Cut(strings.TrimPrefix(text, "# "), "\n")
+		out = append(out, Example{strings.TrimSuffix(file.Name(), ".puzzle"), summary, text})
+	}
+	return out
+}
