@@ -1,0 +1,170 @@
+// Package kripke plays out a compiled puzzle on its explicit worlds.
+//
+// The worlds left form a Kripke model in which each agent's relation is a
+// partition: two worlds are in one class when the agent sees the same in both.
+// An agent knows a claim where it holds throughout the class, so one pass
+// marks the spoilt classes and a second reads the marks. A public statement
+// keeps the worlds where it holds, and a revealed value splits every class.
+// Each of these costs time linear in the number of worlds left.
+//
+// Worlds are packed into machine words and kept in columns, and expressions
+// are evaluated a block of worlds at a time.
+package kripke
+
+import (
+	"context"
+	"iter"
+	"math/bits"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/internal/guesslang"
+	"github.com/exhaust/exhaust/puzzle/guess"
+)
+
+const (
+	maxWorlds = 1_000_000_000 // class numbers must fit in 32 bits
+	blockSize = 1024          // worlds evaluated at a time
+	pollEvery = 256           // blocks or operators between looks at the context
+)
+
+type node = guesslang.Node
+
+// A machine holds one run of a puzzle.
+type machine struct {
+	*guesslang.Program
+	ctx     context.Context
+	options enumerate.Options
+	explain bool
+
+	fields []field // by dimension
+	words  int     // per world
+
+	now      *state
+	marks    []*state
+	actual   int // the actual world's row in now, or -1
+	events   int
+	reported int // values in the replies so far
+	out      guess.Outcome
+
+	spare [][]int64 // buffers of blockSize values
+	ticks int
+}
+
+// A field is where a dimension's index sits in a packed world. Earlier
+// dimensions take higher bits, so worlds sort as their words do.
+type field struct {
+	word  int
+	shift uint
+	mask  uint64
+}
+
+// A state is a model: the worlds left, sorted, and what is known of them so far.
+type state struct {
+	columns [][]uint64         // columns[word][row]
+	public  *partition         // by the values revealed, or nil
+	views   map[int]*partition // by agent, made on demand
+	truths  map[*node][]uint8  // of modal nodes, made on demand
+}
+
+func newState(words, rows int) *state {
+	s := &state{columns: make([][]uint64, words), views: map[int]*partition{}, truths: map[*node][]uint8{}}
+	for w := range s.columns {
+		s.columns[w] = make([]uint64, rows)
+	}
+	return s
+}
+
+func (s *state) rows() int { return len(s.columns[0]) }
+
+// abort carries an error out of the evaluator's inner loops, up to Run.
+type abort struct{ error }
+
+// Run plays out p, and lists at most limit of the worlds left; 0 means all.
+func Run(ctx context.Context, p *guesslang.Program, limit int, explain bool, o enumerate.Options) (out guess.Outcome, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			failure, ok := r.(abort)
+			if !ok {
+				panic(r)
+			}
+			out, err = guess.Outcome{}, failure.error
+		}
+	}()
+	m := &machine{Program: p, ctx: ctx, options: o, explain: explain, marks: make([]*state, len(p.Recalled))}
+	m.check(ctx.Err())
+	m.layOut()
+	m.now = m.generate()
+	m.out.Start = m.now.rows()
+	m.findActual()
+	m.mark(0)
+	m.play(p.Body)
+	m.list(limit)
+	return m.out, nil
+}
+
+func (m *machine) layOut() {
+	free := 64
+	m.words = 1
+	for _, size := range m.Sizes {
+		width := bits.Len64(uint64(size - 1))
+		if width > free {
+			m.words, free = m.words+1, 64
+		}
+		free -= width
+		m.fields = append(m.fields, field{m.words - 1, uint(free), 1<<width - 1})
+	}
+}
+
+func (m *machine) check(err error) {
+	if err != nil {
+		panic(abort{err})
+	}
+}
+
+func (m *machine) poll() {
+	if m.ticks++; m.ticks%pollEvery == 0 {
+		m.check(m.ctx.Err())
+	}
+}
+
+// blocks cuts the rows below n into ranges of at most blockSize.
+func (m *machine) blocks(n int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for from := 0; from < n; from += blockSize {
+			if m.poll(); !yield(from, min(from+blockSize, n)) {
+				return
+			}
+		}
+	}
+}
+
+// restrict returns the model of the rows of s where keep is 1.
+func (m *machine) restrict(s *state, keep []uint8, count int) *state {
+	next := newState(m.words, 0)
+	for w, column := range s.columns {
+		next.columns[w] = sift(m, column, keep, count)
+	}
+	if s.public != nil {
+		next.public = &partition{sift(m, s.public.class, keep, count), s.public.size}
+	}
+	for agent, view := range s.views {
+		next.views[agent] = &partition{sift(m, view.class, keep, count), view.size}
+	}
+	return next
+}
+
+func sift[T uint32 | uint64](m *machine, column []T, keep []uint8, count int) []T {
+	out, n := make([]T, count+1), 0 // the spare cell lets the loop go without a branch
+	for from, to := range m.blocks(len(column)) {
+		n += siftBlock(out[n:], column[from:to], keep[from:to])
+	}
+	return out[:count]
+}
+
+func siftBlock[T uint32 | uint64](out, column []T, keep []uint8) (n int) {
+	for i, x := range column {
+		out[n] = x
+		n += int(keep[i])
+	}
+	return n
+}

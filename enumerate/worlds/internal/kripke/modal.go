@@ -1,0 +1,188 @@
+package kripke
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"github.com/exhaust/exhaust/internal/guesslang"
+)
+
+// modal returns 1 or 0 for each row of s, working it out only once.
+func (m *machine) modal(s *state, n *node) []uint8 {
+	out, ok := s.truths[n]
+	if ok || s.rows() == 0 {
+		return out
+	}
+	switch n.Op {
+	case guesslang.Knows:
+		out = m.knowsValues(s, n.Agents[0], n.Args)
+	case guesslang.Everyone:
+		out = m.everyone(s, n.Agents, n.Value, m.holds(s, n.Args[0]))
+	case guesslang.Common:
+		out = m.common(s, n.Agents, m.holds(s, n.Args[0]))
+	default:
+		out = m.recall(s, m.marks[n.Value], n.Args[0])
+	}
+	s.truths[n] = out
+	return out
+}
+
+func (m *machine) knowsValues(s *state, agent int, values []*node) []uint8 {
+	view, out := m.view(s, agent), make([]uint8, s.rows())
+	if m.fixWorld(slices.Concat(values, m.Agents[agent].Sees)) {
+		// No two worlds of a class agree on the values, so only a lone world is known.
+		crowd := make([]uint8, view.size)
+		for from, to := range m.blocks(len(out)) {
+			countToTwo(crowd, view.class[from:to])
+		}
+		for from, to := range m.blocks(len(out)) {
+			lookUp(out[from:to], crowd, view.class[from:to], 1)
+		}
+		return out
+	}
+	const mixed = math.MaxUint32
+	value, seen := m.split(s, nil, values).class, make([]uint32, view.size) // a class's value plus one
+	for from, to := range m.blocks(len(out)) {
+		for i, c := range view.class[from:to] {
+			if v := value[from+i] + 1; seen[c] == 0 {
+				seen[c] = v
+			} else if seen[c] != v {
+				seen[c] = mixed
+			}
+		}
+	}
+	for from, to := range m.blocks(len(out)) {
+		for i, c := range view.class[from:to] {
+			out[from+i] = uint8(guesslang.Bit(seen[c] != mixed))
+		}
+	}
+	return out
+}
+
+// fixWorld reports whether every variable is among the values.
+func (m *machine) fixWorld(values []*node) bool {
+	covered := make([]bool, len(m.Slots))
+	for _, n := range values {
+		if n.Op == guesslang.Var {
+			covered[n.Value] = true
+		}
+	}
+	return !slices.Contains(covered, false)
+}
+
+func countToTwo(crowd []uint8, class []uint32) {
+	for _, c := range class {
+		crowd[c] = crowd[c]<<1&2 | 1 // 0, then 1, then 3 for ever
+	}
+}
+
+func lookUp(out, table []uint8, class []uint32, want uint8) {
+	out = out[:len(class)]
+	for i, c := range class {
+		out[i] = uint8(guesslang.Bit(table[c] == want))
+	}
+}
+
+func (m *machine) everyone(s *state, agents []int, depth int64, holds []uint8) []uint8 {
+	if depth >= int64(s.rows()) && depth > 1 {
+		return m.common(s, agents, holds) // each level that differs from the last loses a world
+	}
+	for level := int64(1); level <= depth; level++ {
+		known := slices.Clone(holds)
+		for _, agent := range agents {
+			view := m.view(s, agent)
+			doubted := make([]uint8, view.size)
+			for from, to := range m.blocks(len(holds)) {
+				doubt(doubted, view.class[from:to], holds[from:to])
+			}
+			for from, to := range m.blocks(len(holds)) {
+				dropDoubted(known[from:to], doubted, view.class[from:to])
+			}
+		}
+		if bytes.Equal(known, holds) {
+			break
+		}
+		holds = known
+	}
+	return holds
+}
+
+func doubt(doubted []uint8, class []uint32, holds []uint8) {
+	for i, c := range class {
+		doubted[c] |= holds[i] ^ 1
+	}
+}
+
+func dropDoubted(known, doubted []uint8, class []uint32) {
+	for i, c := range class {
+		known[i] &^= doubted[c]
+	}
+}
+
+// common finds where a claim holds throughout the component that the agents'
+// classes join, by union-find.
+func (m *machine) common(s *state, agents []int, holds []uint8) []uint8 {
+	parent := make([]uint32, s.rows())
+	for row := range parent {
+		parent[row] = uint32(row)
+	}
+	find := func(row uint32) uint32 {
+		for ; parent[row] != row; row = parent[row] {
+			parent[row] = parent[parent[row]]
+		}
+		return row
+	}
+	for _, agent := range agents {
+		view := m.view(s, agent)
+		first := make([]uint32, view.size) // a class's first row plus one
+		for from, to := range m.blocks(len(parent)) {
+			for i, c := range view.class[from:to] {
+				if first[c] == 0 {
+					first[c] = uint32(from+i) + 1
+				}
+				a, b := find(first[c]-1), find(uint32(from+i))
+				parent[max(a, b)] = min(a, b)
+			}
+		}
+	}
+	doubted, out := make([]uint8, len(parent)), make([]uint8, len(parent))
+	for from, to := range m.blocks(len(parent)) {
+		for row := from; row < to; row++ {
+			parent[row] = parent[parent[row]] // a parent comes first, so it already points to its root
+		}
+		doubt(doubted, parent[from:to], holds[from:to])
+	}
+	for from, to := range m.blocks(len(parent)) {
+		lookUp(out[from:to], doubted, parent[from:to], 0)
+	}
+	return out
+}
+
+// recall judges a claim in an earlier model, whose worlds include those of s
+// in the same order.
+func (m *machine) recall(s, earlier *state, claim *node) []uint8 {
+	then := m.holds(earlier, claim)
+	if s.rows() == earlier.rows() {
+		return then
+	}
+	out, old := make([]uint8, s.rows()), 0
+	for from, to := range m.blocks(len(out)) {
+		for row := from; row < to; row++ {
+			old = earlier.seek(s, row, old)
+			out[row] = then[old]
+			old++
+		}
+	}
+	return out
+}
+
+// seek returns the row of s, at or after from, that holds a given world of other.
+func (s *state) seek(other *state, row, from int) int {
+	for w, column := range s.columns {
+		for word := other.columns[w][row]; column[from] != word; {
+			from++ // the rows that agree on the earlier words are sorted by this one
+		}
+	}
+	return from
+}

@@ -1,0 +1,148 @@
+package kripke
+
+import (
+	"math"
+	"math/bits"
+)
+
+// A partition gives each row a class below size. Some classes may be empty.
+type partition struct {
+	class []uint32
+	size  int
+}
+
+// Class numbers index tables, so they are made dense when there are many more
+// of them than rows: at once when new, and later as the rows dwindle.
+const (
+	sparseWhenNew   = 4
+	sparseWhenKept  = 32
+	alwaysDenseSize = 1024
+)
+
+// view returns the worlds of s as an agent can tell them apart.
+func (m *machine) view(s *state, agent int) *partition {
+	view, ok := s.views[agent]
+	if !ok {
+		view = m.split(s, s.public, m.Agents[agent].Sees)
+	}
+	s.views[agent] = m.dense(view, sparseWhenKept)
+	return s.views[agent]
+}
+
+// split refines p, or the one class of all rows if p is nil, by some values.
+func (m *machine) split(s *state, p *partition, values []*node) *partition {
+	if p == nil && len(values) == 0 {
+		return &partition{make([]uint32, s.rows()), 1}
+	}
+	for len(values) > 0 {
+		// As many values as fit in 64 bits are the digits of one key.
+		width, n := radix(values[0]), 1
+		for ; n < len(values); n++ {
+			over, wider := bits.Mul64(width, radix(values[n]))
+			if over != 0 || wider == 0 {
+				break
+			}
+			width = wider
+		}
+		p, values = m.splitByKey(s, p, values[:n], width), values[n:]
+	}
+	return p
+}
+
+// radix is the number of values that n can take, with 0 for 2^64.
+func radix(n *node) uint64 { return uint64(n.Range.High-n.Range.Low) + 1 }
+
+func (m *machine) splitByKey(s *state, p *partition, digits []*node, width uint64) *partition {
+	out := &partition{class: make([]uint32, s.rows())}
+	var old [blockSize]uint32
+	classes := uint64(1)
+	if p != nil {
+		classes = uint64(p.size)
+	}
+	var table *numbering
+	if over, pairs := bits.Mul64(classes, width); over != 0 || pairs == 0 || pairs > math.MaxInt32 {
+		table = newNumbering(s.rows())
+	}
+	for from, to := range m.blocks(s.rows()) {
+		keys, class := m.keys(s, digits, from, to), out.class[from:to]
+		if p != nil {
+			copy(old[:], p.class[from:to])
+		}
+		if table == nil {
+			out.size = max(out.size, int(pair(class, old[:], keys, uint32(width))))
+		} else {
+			for i, key := range keys {
+				class[i] = table.number(old[i], uint64(key))
+			}
+			out.size = len(table.keys)
+		}
+		m.release(keys)
+	}
+	out.size++
+	return m.dense(out, sparseWhenNew)
+}
+
+// pair numbers each old class and key directly, and returns the highest number.
+func pair(class, old []uint32, keys []int64, width uint32) (highest uint32) {
+	class, old = class[:len(keys)], old[:len(keys)]
+	for i, key := range keys {
+		c := old[i]*width + uint32(key)
+		class[i], highest = c, max(highest, c)
+	}
+	return highest
+}
+
+func (m *machine) keys(s *state, digits []*node, from, to int) []int64 {
+	keys, low := m.eval(s, digits[0], from, to, nil), digits[0].Range.Low
+	for i := range keys {
+		keys[i] -= low
+	}
+	for _, n := range digits[1:] {
+		values, base, low := m.eval(s, n, from, to, nil), int64(radix(n)), n.Range.Low
+		for i, v := range values {
+			keys[i] = keys[i]*base + v - low
+		}
+		m.release(values)
+	}
+	return keys
+}
+
+// dense renumbers the classes if there are more than slack for each row.
+func (m *machine) dense(p *partition, slack int) *partition {
+	if p.size <= slack*len(p.class)+alwaysDenseSize {
+		return p
+	}
+	table, class := newNumbering(len(p.class)), make([]uint32, len(p.class))
+	for from, to := range m.blocks(len(class)) {
+		for row := from; row < to; row++ {
+			class[row] = table.number(p.class[row], 0)
+		}
+	}
+	return &partition{class, len(table.keys) + 1}
+}
+
+// A numbering is a hash table that numbers pairs in the order it meets them.
+// It takes a third of the memory of a Go map.
+type numbering struct {
+	cells   []uint32 // a number plus one, or 0 if free
+	classes []uint32
+	keys    []uint64
+}
+
+func newNumbering(most int) *numbering {
+	return &numbering{make([]uint32, 2*most+1), make([]uint32, 0, most), make([]uint64, 0, most)}
+}
+
+func (t *numbering) number(class uint32, key uint64) uint32 {
+	const golden = 0x9E3779B97F4A7C15
+	hash := (key*golden + uint64(class)) * golden
+	cell, _ := bits.Mul64((hash^hash>>32)*golden, uint64(len(t.cells)))
+	for ; t.cells[cell] != 0; cell = (cell + 1) % uint64(len(t.cells)) {
+		if n := t.cells[cell] - 1; t.keys[n] == key && t.classes[n] == class {
+			return n
+		}
+	}
+	t.classes, t.keys = append(t.classes, class), append(t.keys, key)
+	t.cells[cell] = uint32(len(t.keys))
+	return t.cells[cell] - 1
+}

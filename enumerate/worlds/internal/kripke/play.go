@@ -1,0 +1,178 @@
+package kripke
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/internal/guesslang"
+	"github.com/exhaust/exhaust/puzzle/guess"
+)
+
+// maxTruths is how many columns of truths a model keeps between statements.
+const maxTruths = 4
+
+func ones(truths []uint8) int { return bytes.Count(truths, []byte{1}) }
+
+func (m *machine) findActual() {
+	if m.actual = -1; m.Actual == nil {
+		return
+	}
+	fits := m.holds(m.now, m.Actual)
+	switch m.actual = slices.Index(fits, 1); {
+	case m.actual < 0:
+		m.check(m.Errorf(m.ActualAt, "no world fits this; check it against the ranges, each given and the parameters"))
+	case ones(fits) > 1:
+		other := m.actual + 1 + slices.Index(fits[m.actual+1:], 1)
+		m.check(m.Errorf(m.ActualAt, "%d worlds fit this, such as %.200s and %.200s; say enough to leave one",
+			ones(fits), m.world(m.now, m.actual).String(), m.world(m.now, other).String()))
+	}
+}
+
+func (m *machine) mark(number int64) {
+	if m.Recalled[number] {
+		m.marks[number] = m.now
+		m.forget(0) // in a repeat, the mark has moved
+	}
+}
+
+// forget drops the truths of each model that holds more than so many columns.
+func (m *machine) forget(columns int) {
+	for _, s := range append(m.marks, m.now) {
+		if s != nil && len(s.truths) > columns {
+			clear(s.truths)
+		}
+	}
+}
+
+// count notes one more event, and refuses a puzzle that has too many.
+func (m *machine) count(s *guesslang.Statement) {
+	if m.events++; m.events > guesslang.MaxSteps {
+		m.check(m.Errorf(s.Pos, "the puzzle makes more than %d statements, counting repeats and rounds, which is the limit", guesslang.MaxSteps))
+	}
+	m.poll()
+	m.forget(maxTruths)
+	m.options.Progress(enumerate.Progress{Task: "making statements", Done: int64(m.events)})
+}
+
+func (m *machine) play(body []guesslang.Statement) {
+	for i := 0; i < len(body) && m.out.FalseAt == 0; i++ {
+		switch s := &body[i]; s.Kind {
+		case guesslang.Announce:
+			m.announce(s, s.Text, s.Say, s.Reveal)
+		case guesslang.Repeat:
+			for n := int64(0); n < s.Count && m.out.FalseAt == 0; n++ {
+				m.play(s.Body)
+			}
+		case guesslang.Mark:
+			m.count(s)
+			m.mark(s.Count)
+		case guesslang.Ask:
+			m.count(s)
+			for _, q := range s.Questions {
+				m.ask(s, q)
+			}
+		default:
+			m.rounds(s)
+		}
+	}
+}
+
+// announce makes some claims and reveals some values, all judged beforehand.
+func (m *machine) announce(s *guesslang.Statement, text string, say, reveal []*node) {
+	m.count(s)
+	before := m.now
+	keep := m.survivors(say, reveal)
+	step := guess.Step{Line: s.Pos.Line, Text: text, Left: ones(keep)}
+	if m.explain && len(m.out.Steps) < maxExplained {
+		step.RuledOut = m.exclusions(keep, say, reveal)
+	}
+	if m.actual >= 0 && keep[m.actual] == 0 {
+		m.out.FalseAt, step.Left = s.Pos.Line, 0
+		if step.RuledOut != nil {
+			step.RuledOut = []guess.Exclusion{m.exclusion(m.actual, say, reveal)}
+		}
+		clear(keep)
+	} else if m.actual >= 0 {
+		m.actual = ones(keep[:m.actual])
+	} else if reveal != nil {
+		// Nobody outside the puzzle hears the values, so every world stays, but the agents tell more apart.
+		m.now = newState(m.words, 0)
+		m.now.columns, m.now.public = before.columns, m.split(before, before.public, reveal)
+	}
+	if step.Left < before.rows() {
+		m.now = m.restrict(m.now, keep, step.Left)
+	}
+	m.out.Steps = append(m.out.Steps, step)
+}
+
+// survivors returns 1 for each world in which the claims hold and the revealed
+// values are those of the actual world, if there is one.
+func (m *machine) survivors(say, reveal []*node) []uint8 {
+	s := m.now
+	keep := bytes.Repeat([]byte{1}, s.rows())
+	demand := func(n *node, want int64) {
+		for from, to := range m.blocks(len(keep)) {
+			values := m.eval(s, n, from, to, nil)
+			match(keep[from:to], values, want)
+			m.release(values)
+		}
+	}
+	for _, n := range say {
+		demand(n, 1)
+	}
+	if m.actual >= 0 {
+		for _, n := range reveal {
+			demand(n, m.value(s, n, m.actual))
+		}
+	}
+	return keep
+}
+
+func match(keep []uint8, values []int64, want int64) {
+	keep = keep[:len(values)]
+	for i, v := range values {
+		keep[i] &= uint8(guesslang.Bit(v == want))
+	}
+}
+
+// rounds answers questions in public until enough of them have had a yes. Once
+// every question has been put to one model and removed nothing, the answers
+// can only repeat, so the end never comes.
+func (m *machine) rounds(s *guesslang.Statement) {
+	r := guess.Rounds{Line: s.Pos.Line, Turns: s.Kind == guesslang.Turns, FirstYes: make([]int, len(s.Questions))}
+	var claims []*node
+	for _, q := range s.Questions {
+		claims, r.Questions = append(claims, q.Node), append(r.Questions, q.Label)
+	}
+	width := len(claims)
+	if r.Turns {
+		width = 1
+	}
+	for n, idle, yeses := 1, 0, 0; r.Ended == 0 && idle < len(claims); n++ {
+		first, yes, worlds := (n-1)*width%len(claims), 0, m.now.rows()
+		for i := first; i < first+width; i++ {
+			if m.value(m.now, claims[i], m.actual) == 1 {
+				if yes++; r.FirstYes[i] == 0 {
+					r.FirstYes[i], yeses = n, yeses+1
+				}
+			}
+		}
+		text := fmt.Sprintf("round %d: %d yes, %d no", n, yes, width-yes)
+		if r.Turns {
+			text = fmt.Sprintf("turn %d: %s? %s", n, r.Questions[first], [...]string{"no", "yes"}[yes])
+		}
+		m.announce(s, text, nil, claims[first:first+width])
+		if idle += width; m.now.rows() < worlds {
+			idle = 0
+		}
+		if yeses == len(claims) || yeses > 0 && !s.UntilAll {
+			r.Ended = n
+		}
+	}
+	r.After = len(m.out.Steps)
+	m.reported += len(claims)
+	m.checkReported(0)
+	m.out.Rounds = append(m.out.Rounds, r)
+}
