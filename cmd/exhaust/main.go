@@ -86,6 +86,7 @@ func (a *app) rootCommand() *cobra.Command {
   exhaust guess sum --turn 6 --number 144`,
 		a.diceCommand(),
 		a.gameCommand(),
+		a.guessCommand(),
 	)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

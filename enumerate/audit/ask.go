@@ -29,7 +29,8 @@ var ErrFalse = errors.New("rejected")
 
 // families are keyed by the first word of a question's command.
 var families = map[string]family{
-	"game": {askGame, recheckGame},
+	"game":  {askGame, recheckGame},
+	"guess": {askGuess, recheckGuess},
 }
 
 // Ask answers a question given as JSON, such as the question key of any answer.

@@ -1,0 +1,123 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"reflect"
+	"slices"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/puzzle/guess"
+	"github.com/exhaust/exhaust/results"
+	"github.com/exhaust/exhaust/verify"
+)
+
+// The second methods are given an answer that the engine has just produced, so
+// a disagreement is a fault of ours.
+var errGuessDisagrees = fmt.Errorf("%w: the engine and the independent checker disagree", enumerate.ErrFault)
+
+// How many worlds of the sum puzzle the independent checker is given.
+const (
+	sumWorldsListed   = 100_000
+	sumWorldsSearched = 20_000
+	sumWorldsOfOneSum = 200_000
+)
+
+func secondSum(ctx context.Context, a results.GuessSum) (established []string, err error) {
+	q := a.Question
+	demand := func(q guess.Sum, world []*big.Int, want bool) error {
+		holds, err := verify.GuessSumHolds(ctx, q, world)
+		if err == nil && holds != want {
+			return errGuessDisagrees
+		}
+		return err
+	}
+	if q.World != nil {
+		if err := demand(guess.Sum{Order: q.Order, Turn: a.Turn}, q.World, true); err != nil {
+			return nil, err
+		}
+		established = []string{"An independent checker confirms the turn of the first yes."}
+		if !q.HasHistory() {
+			return established, nil
+		} else if err := demand(q, q.World, a.FailsAt == nil); err != nil {
+			return established, err
+		}
+		return append(established, "It confirms whether the history happens in this world."), nil
+	}
+	listed := a.Worlds[:min(len(a.Worlds), sumWorldsListed)]
+	for _, world := range listed {
+		if err := demand(q, world, true); err != nil {
+			return nil, err
+		}
+	}
+	if len(listed) > 0 {
+		established = []string{fmt.Sprintf("An independent checker confirms the history in %d of the %d worlds listed.", len(listed), len(a.Worlds))}
+	}
+	sentence, err := searchSum(ctx, a)
+	if err != nil {
+		return established, err
+	}
+	return append(established, sentence), nil
+}
+
+// searchSum looks for worlds that the list lacks: among all worlds with the sum
+// that the first yes announces, or else among all small worlds.
+func searchSum(ctx context.Context, a results.GuessSum) (string, error) {
+	q := a.Question
+	// With n players, n * C(m, n-1) worlds have a sum up to m, and n * C(m-1, n-2) have exactly m.
+	atMost := func(limit, m int64, k int) bool {
+		return new(big.Int).Binomial(m, int64(k)).Cmp(big.NewInt(limit/int64(q.Players))) <= 0
+	}
+	announced := q.Number
+	if first := slices.IndexFunc(q.Said, func(r guess.Reply) bool { return r.Knows }); first >= 0 {
+		announced = q.Said[first].Number
+	}
+	low, high := int64(1), int64(1)
+	if announced != nil && announced.IsInt64() && a.Complete && atMost(sumWorldsOfOneSum, announced.Int64()-1, q.Players-2) {
+		low, high = announced.Int64(), announced.Int64()
+	} else {
+		for atMost(sumWorldsSearched, high+1, q.Players-1) && (q.Upto == nil || q.Upto.Cmp(big.NewInt(high)) > 0) {
+			high++
+		}
+	}
+	found, err := verify.GuessSumWorlds(ctx, q, low, high)
+	if err != nil {
+		return "", err
+	}
+	if a.Primitive {
+		found = slices.DeleteFunc(found, func(w []*big.Int) bool { return new(big.Int).GCD(nil, nil, w[0], w[1]).Int64() > 1 })
+	}
+	listed := slices.DeleteFunc(slices.Clone(a.Worlds), func(w []*big.Int) bool { return slices.MaxFunc(w, (*big.Int).Cmp).Cmp(big.NewInt(high)) > 0 })
+	switch {
+	case !slices.EqualFunc(found, listed, func(v, w []*big.Int) bool { return slices.CompareFunc(v, w, (*big.Int).Cmp) == 0 }):
+		return "", errGuessDisagrees
+	case low > 1:
+		return fmt.Sprintf("An independent search of every world whose sum is the announced %d finds exactly those listed.", low), nil
+	}
+	return fmt.Sprintf("An independent search of every world with numbers up to %d finds none missing; it did not look higher.", high), nil
+}
+
+func secondIslanders(ctx context.Context, a results.GuessIslanders) ([]string, error) {
+	blue, red, err := verify.GuessIslanders(ctx, a.Question)
+	if err != nil {
+		return nil, err
+	} else if blue != a.BlueDay || red != a.RedDay {
+		return nil, errGuessDisagrees
+	}
+	return []string{"An independent model with one world for each colouring gives the same days."}, nil
+}
+
+func secondRun(ctx context.Context, a results.GuessRun) ([]string, error) {
+	b, err := verify.GuessRun(ctx, a.Question)
+	if err != nil {
+		return nil, err
+	}
+	if a.Start != b.Start || a.Count != b.Count || a.FalseAt != b.FalseAt ||
+		!slices.EqualFunc(a.Steps, b.Steps, func(x, y guess.Step) bool { return x.Line == y.Line && x.Left == y.Left }) ||
+		!slices.EqualFunc(a.Worlds, b.Worlds[:len(a.Worlds)], func(x, y guess.World) bool { return x.String() == y.String() }) ||
+		!reflect.DeepEqual(a.Asked, b.Asked) || !reflect.DeepEqual(a.Rounds, b.Rounds) {
+		return nil, errGuessDisagrees
+	}
+	return []string{"An independent evaluator, which shares only the parser and compiler, gives the same worlds, counts, replies and rounds."}, nil
+}
