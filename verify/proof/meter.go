@@ -19,7 +19,7 @@ const (
 const (
 	variableBytes = 512 // its name, its value and its empty lists
 	clauseBytes   = 192 // its header, watches, step and entry in an index
-	literalBytes  = 10  // in a stored clause or an occurrence list
+	literalBytes  = 14  // in a stored clause or an occurrence list
 	numberBytes   = 24  // in the step being read, or in a table
 )
 
