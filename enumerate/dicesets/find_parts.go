@@ -46,7 +46,7 @@ func (t *task) findInParts(ctx context.Context) (*finding, error) {
 			return f, err
 		}
 	}
-	f, err := t.encode(ctx, t.encodeOptions(), 2048)
+	f, err := t.encode(ctx, t.encodeOptions())
 	switch {
 	case anneals && errors.Is(err, enumerate.ErrTooLarge):
 		return t.annealSeeds(ctx, t.o.Jobs)
@@ -74,7 +74,7 @@ func (t *task) solveCubes(ctx context.Context, f *formula, jobs int) (*finding, 
 	var err error
 	verdict.set, err = t.firstSet(ctx, jobs, t.share(verdict.plan, 0), func(ctx context.Context, part int) (dice.Set, error) {
 		return t.once(verdict.plan.name(part), func() (dice.Set, error) {
-			s := t.open(f, part, program, 0)
+			s := t.open(f, f.cube(part), program, 0)
 			defer s.Close()
 			model, err := s.Solve(ctx)
 			if model == nil || err != nil {
