@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/audit"
 	"github.com/exhaust/exhaust/enumerate/dicesets"
 )
 
@@ -71,6 +72,10 @@ func classify(err error) (exitCode, string) {
 	switch {
 	case errors.Is(err, enumerate.ErrFault), errors.Is(err, errWrite):
 		return exitFault, err.Error()
+	case errors.Is(err, audit.ErrFalse):
+		return exitNo, err.Error()
+	case errors.Is(err, audit.ErrUndecided):
+		return exitUnknown, err.Error()
 	case errors.Is(err, context.DeadlineExceeded):
 		return exitUnknown, "the time limit passed before the answer was complete; raise --timeout"
 	case errors.Is(err, context.Canceled):
@@ -85,6 +90,7 @@ func (a *app) rootCommand() *cobra.Command {
   exhaust game solve 10 13
   exhaust guess sum --turn 6 --number 144`,
 		a.diceCommand(),
+		a.verifyCommand(), a.mergeCommand(),
 		a.gameCommand(),
 		a.guessCommand(),
 	)

@@ -29,6 +29,7 @@ var ErrFalse = errors.New("rejected")
 
 // families are keyed by the first word of a question's command.
 var families = map[string]family{
+	"dice":  {askDice, recheckDice},
 	"game":  {askGame, recheckGame},
 	"guess": {askGuess, recheckGuess},
 }
@@ -42,17 +43,26 @@ func Ask(ctx context.Context, question []byte, o enumerate.Options) (results.Ans
 	return f.ask(ctx, question, o)
 }
 
-func familyOf(question []byte) (family, error) {
+// commandOf returns the command of a question.
+func commandOf(question []byte) (string, error) {
 	var q struct {
 		Command string `json:"command"`
 	}
 	if err := json.Unmarshal(question, &q); err != nil {
-		return family{}, errors.New(`a question is one JSON object, such as {"command":"dice find","graph":"cycle:4"}`)
+		return "", errors.New(`a question is one JSON object, such as {"command":"dice find","graph":"cycle:4"}`)
 	}
-	name, _, _ := strings.Cut(q.Command, " ")
+	return q.Command, nil
+}
+
+func familyOf(question []byte) (family, error) {
+	command, err := commandOf(question)
+	if err != nil {
+		return family{}, err
+	}
+	name, _, _ := strings.Cut(command, " ")
 	f, ok := families[name]
 	if !ok {
-		return family{}, fmt.Errorf(`unknown command %s; give one such as "dice find", "game solve" or "guess sum" in the key "command"`, textio.Quote(q.Command))
+		return family{}, fmt.Errorf(`unknown command %s; give one such as "dice find", "game solve" or "guess sum" in the key "command"`, textio.Quote(command))
 	}
 	return f, nil
 }

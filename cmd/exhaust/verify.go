@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/audit"
+	"github.com/exhaust/exhaust/internal/textio"
+	"github.com/exhaust/exhaust/results"
+)
+
+// A verifyReport is what verify prints under --json. Its question and status are
+// those of the last answer that was tested, and the status is unknown unless
+// that answer held.
+type verifyReport struct {
+	Schema      int             `json:"schema"`
+	Question    json.RawMessage `json:"question"`
+	Status      results.Status  `json:"status"`
+	Engine      string          `json:"engine"`
+	Verified    bool            `json:"verified"`
+	Answers     int             `json:"answers"`
+	Established []string        `json:"established"`
+	Failure     string          `json:"failure,omitempty"`
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "verify ANSWER.json|DIR",
+		Short: "Test every claim of a saved answer, or of a folder of proofs",
+		Long: `Test every claim of an answer saved with --json, or of a folder saved with --proof,
+and say what that established. The exit code is 1 if any claim is false.`,
+		Example: `  exhaust dice best --goal odds --proof best-odds
+  exhaust verify best-odds
+  exhaust dice count --values 1..6 --json | exhaust verify -`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("verify takes one saved answer or one folder, or - for stdin")
+			}
+			return nil
+		},
+		RunE: a.do(func(ctx context.Context, o enumerate.Options, args []string) error {
+			path, folder := answerAndFolder(args[0])
+			file, err := open(ctx, path)
+			if err != nil {
+				return err
+			}
+			defer func() { _ = file.Close() }()
+			report := verifyReport{Schema: 1, Question: []byte("{}"), Engine: "verify", Established: []string{}}
+			err = audit.Verify(ctx, file, folder, o, func(v audit.Verified) {
+				report.Question, report.Status, report.Answers = v.Question, v.Status, report.Answers+1
+				report.Established = append(report.Established, v.Established...)
+			})
+			if err != nil && !errors.Is(err, audit.ErrFalse) && !errors.Is(err, audit.ErrUndecided) && !cutShort(err) {
+				return fmt.Errorf("%s: %w", path, err)
+			}
+			return a.printVerified(report, err)
+		}),
+	}
+}
+
+// answerAndFolder returns the answer's file and, if its proofs are beside it, their folder.
+func answerAndFolder(path string) (string, fs.FS) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, "answer.json"), os.DirFS(path)
+	}
+	folder := os.DirFS(filepath.Dir(path))
+	if formulas, _ := fs.Glob(folder, "formula*.cnf"); filepath.Base(path) == "answer.json" && formulas != nil {
+		return path, folder
+	}
+	return path, nil
+}
+
+func (a *app) printVerified(report verifyReport, err error) error {
+	verdict := "Verified."
+	if report.Verified = err == nil; err != nil {
+		_, report.Failure = classify(err)
+		report.Status, verdict = results.Unknown, "Not verified."
+	}
+	if !a.json {
+		for _, sentence := range append(report.Established, verdict) {
+			fmt.Fprintln(a.out, sentence)
+		}
+		return err
+	}
+	text, failure := textio.JSON(report)
+	a.out.Write(append(text, '\n'))
+	return errors.Join(err, failure)
+}

@@ -1,0 +1,115 @@
+package audit
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/internal/budget"
+	"github.com/exhaust/exhaust/internal/textio"
+	"github.com/exhaust/exhaust/results"
+)
+
+// ErrUndecided marks a saved answer or shard that was cut short.
+var ErrUndecided = errors.New("unknown")
+
+// A Verified is a saved answer, and what testing it has established.
+type Verified struct {
+	Question json.RawMessage
+	Status   results.Status
+	// Established holds sentences for people.
+	Established []string
+}
+
+// Verify tests every claim of the saved answers in r: one JSON answer, a list
+// with its closing object, or the lines of a batch or a sweep. It passes each
+// answer to report, and stops at the first with a false claim, for which it
+// returns an error that wraps ErrFalse. If none is false but one claims nothing,
+// the error wraps ErrUndecided.
+//
+// The folder, if not nil, holds the proofs that the answers name. Without it,
+// what they prove is decided again.
+func Verify(ctx context.Context, r io.Reader, folder fs.FS, o enumerate.Options, report func(Verified)) error {
+	o = o.WithDefaults()
+	input := &metered{r: textio.Decode(r)}
+	decoder, listed := json.NewDecoder(input), setLines{limit: o.MaxMemory}
+	var undecided error
+	for n := 1; ; {
+		var answer json.RawMessage
+		input.read, input.limit = 0, o.MaxMemory
+		switch err := decoder.Decode(&answer); {
+		case errors.Is(err, io.EOF) && listed.sets != nil:
+			return untrue("the list ends without its closing object, so it was cut off")
+		case errors.Is(err, io.EOF) && n > 1:
+			return undecided
+		case ctx.Err() != nil, errors.Is(err, enumerate.ErrTooLarge):
+			return errors.Join(ctx.Err(), err)
+		case err != nil:
+			return fmt.Errorf("answer %d is not whole JSON (%w); save answers with --json", n, err)
+		}
+		var head struct {
+			Question json.RawMessage `json:"question"`
+			Status   results.Status  `json:"status"`
+			Dice     json.RawMessage `json:"dice"`
+		}
+		err := json.Unmarshal(answer, &head)
+		if err == nil && head.Question == nil && head.Status == "" && head.Dice != nil {
+			if _, err := listed.Write(fmt.Appendf(nil, `{"dice":%s}`, compact(head.Dice))); err != nil {
+				return fmt.Errorf("set %d: %w", len(listed.sets)+1, err)
+			}
+			continue
+		}
+		if err != nil || head.Question == nil {
+			return fmt.Errorf("answer %d has no question: %s", n, excerpt(answer))
+		}
+		v := Verified{Question: head.Question, Status: head.Status}
+		v.Established, err = recheck(ctx, head.Question, answer, listed, folder, o)
+		if report(v); err != nil && n > 1 {
+			return fmt.Errorf("answer %d: %w", n, err)
+		} else if err != nil {
+			return err
+		}
+		if head.Status == results.Unknown && head.Dice == nil && listed.sets == nil {
+			undecided = fmt.Errorf("%w: answer %d was cut short, and decides nothing", ErrUndecided, n)
+		}
+		n, listed = n+1, setLines{limit: o.MaxMemory}
+	}
+}
+
+func recheck(ctx context.Context, question, answer []byte, listed setLines, folder fs.FS, o enumerate.Options) ([]string, error) {
+	f, err := familyOf(question)
+	switch command, _ := commandOf(question); {
+	case err != nil:
+		return nil, err
+	case strings.HasPrefix(command, "dice"):
+		return recheckDiceIn(ctx, answer, listed.sets, folder, o)
+	case listed.sets != nil:
+		return nil, errors.New("sets of dice come before an answer that is not a list of them")
+	}
+	return f.recheck(ctx, answer, o)
+}
+
+func compact(value json.RawMessage) []byte {
+	text, _ := textio.JSON(value) // it was read as JSON
+	return text
+}
+
+// metered refuses to read more than would fit in memory.
+type metered struct {
+	r           io.Reader
+	read, limit int64
+}
+
+func (m *metered) Read(p []byte) (int, error) {
+	if err := budget.Check("the answer", float64(m.read*bytesPerByte), m.limit, "verify a smaller one"); err != nil {
+		return 0, err
+	}
+	n, err := m.r.Read(p)
+	m.read += int64(n)
+	return n, err
+}
