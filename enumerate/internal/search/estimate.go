@@ -92,6 +92,9 @@ func Estimate(p *problem.Problem, jobs int) (count, build, bytes float64, err er
 	if err := applies(p); err != nil {
 		return 0, 0, 0, err
 	}
+	if tooFewValues(p) {
+		return nanosecond, nanosecond, 1, nil
+	}
 	m := newModel(p)
 	build, bytes = m.tables()
 	return build + m.search(), build, bytes + float64(max(jobs, 1))*m.workerBytes(), nil

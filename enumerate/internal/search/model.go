@@ -235,8 +235,8 @@ func (m *model) component(dice []int) (seconds float64) {
 				step, rowTime = step+before*each/2, 30+before*each/2
 			}
 		}
-		if m.gapless {
-			step += 200
+		if m.gapless && len(dice) == 1 { // the last die is tested one candidate at a time
+			step += 1.5 * size
 		}
 		step += links * size * rowTime
 		forest := !m.gapless && int(links) < max(1, len(dice))

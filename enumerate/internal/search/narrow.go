@@ -50,6 +50,7 @@ func (w *worker) settle(die int, thorough bool) bool {
 	w.save(die)
 	from := &w.slots[die]
 	from.settled = true
+	w.work += 4 * len(w.links[die])
 	for i := range w.links[die] {
 		l := &w.links[die][i]
 		to := &w.slots[l.die]

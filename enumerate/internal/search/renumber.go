@@ -5,6 +5,7 @@ package search
 // stored reports whether all rows between the dice are stored.
 func (w *worker) stored(dice []int) bool {
 	for _, die := range dice {
+		w.work += 4 * len(w.links[die])
 		for i, l := range w.links[die] {
 			if !w.slots[l.die].placed && w.slots[die].rows[i].words == nil {
 				return false

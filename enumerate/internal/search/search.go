@@ -74,6 +74,9 @@ func newTable(ctx context.Context, p *problem.Problem, g *problem.Group, jobs in
 		return nil, err
 	}
 	t := &Table{p: p, limits: l, gapless: needsGapCheck(p), byMean: meanIsOpen(p), chances: commonChances(p), parts: 1}
+	if tooFewValues(p) {
+		return t, ctx.Err()
+	}
 	demands := t.demands()
 	if err := t.fillPools(ctx, demands); err != nil {
 		return nil, err
@@ -94,6 +97,11 @@ func newTable(ctx context.Context, p *problem.Problem, g *problem.Group, jobs in
 		return nil, err
 	}
 	return t, nil
+}
+
+// tooFewValues applies the pigeonhole principle, which a search is slow to find.
+func tooFewValues(p *problem.Problem) bool {
+	return p.Ties == problem.AllDifferent && p.Width() < p.TotalFaces() || p.Ties == problem.NoTies && p.Width() < len(p.Faces)
 }
 
 // Parts returns the number of parts, which depends on the problem alone.

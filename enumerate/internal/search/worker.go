@@ -179,6 +179,7 @@ func (w *worker) faces(die, x int) []int {
 func (w *worker) place(die, x int) bool {
 	w.save(die)
 	w.slots[die].placed = true
+	w.work += 32 * len(w.links[die])
 	for i, l := range w.links[die] {
 		if !w.slots[l.die].placed {
 			if dst := w.scratch(l.die); !w.restrict(l.die, dst, w.row(die, i, x, dst)) {
