@@ -95,7 +95,7 @@ func writeMarkdownTable(out *bufio.Writer, rows [][]string, flushLeft func(colum
 func (v diceView) writeMarkdown(out *bufio.Writer) {
 	rows := [][]string{{"Die", "Faces"}}
 	for i, die := range v.Dice {
-		rows = append(rows, []string{v.Names[i], strings.Join(faceTexts(die), " ")})
+		rows = append(rows, []string{v.Names[i], strings.Join(readableFaces(die), " ")})
 	}
 	writeMarkdownTable(out, rows, func(int) bool { return true })
 

@@ -15,22 +15,31 @@ import (
 // dieLabel returns a name as it opens a line of text: in quotes if it would not be
 // read back as it is.
 func dieLabel(name string) string {
+	if len(name) == 1 && name[0] >= 'A' && name[0] <= 'Z' {
+		return name // the usual case, which is spared the reader's start-up
+	}
 	for _, label := range []string{name, strconv.Quote(name)} {
-		if read, _, err := dice.ParseDie(label + ": 1"); err == nil && read == name && visible(label) == label {
+		read, _, err := dice.ReadSet(strings.NewReader(label + ": 1\n\"\\n\": 2"))
+		if err == nil && len(read) == 2 && read[0] == name && visible(label) == label {
 			return label
 		}
 	}
 	return strconv.QuoteToASCII(name)
 }
 
+// readableFaces brackets a lone face such as 333, which could be three faces run together.
+func readableFaces(die dice.Die) []string {
+	faces := faceTexts(die)
+	if len(die) == 1 && die[0] >= 100 {
+		faces[0] = "[" + faces[0] + "]"
+	}
+	return faces
+}
+
 func (v diceView) writeDice(out *bufio.Writer) {
 	rows := make([][]string, len(v.Dice))
 	for i, die := range v.Dice {
-		faces := faceTexts(die)
-		if len(die) == 1 && die[0] >= 100 { // "333" alone would be read as three faces run together
-			faces[0] = "[" + faces[0] + "]"
-		}
-		rows[i] = append([]string{dieLabel(v.Names[i]) + ":"}, faces...)
+		rows[i] = append([]string{dieLabel(v.Names[i]) + ":"}, readableFaces(die)...)
 	}
 	writeAligned(out, rows, " ", func(column int) bool { return column == 0 })
 }

@@ -92,7 +92,7 @@ var (
 	// Blank lines and rows, rules, lone brackets and code fences.
 	emptyLine = pattern("^(?:[-\\s,;|:=+_*~\"\\[\\]{}()\u2500-\u257f]*|\\s*(?:```|~~~).*|(?i:\"?sep=.\"?))$")
 	// A comment, unless the # heads a column or numbers a die.
-	commentLine = pattern(`^\s*"?(?://|%|#(?:$|[^,;|\t\d]|\d+(?:$|[^\d:=])))`)
+	commentLine = pattern(`^\s*(?://|%(?:$|[\s%])|#(?:$|[^,;|\t\d]|\d+(?:$|[^\d:=]))|"# [^"]*"[,;\s]*$)`)
 	// A die whose opening bracket is still open after a comma goes on below.
 	wrappedLine = pattern(`[(\[{][-+\d\s,.]*\d\s*,\s*$`)
 )
@@ -102,7 +102,8 @@ func contentLines(text string) []textio.Line {
 	var lines []textio.Line
 	all := strings.Split(foldDice(text), "\n")
 	for i := 0; i < len(all); i++ {
-		if emptyLine().MatchString(all[i]) && !strings.Contains(all[i], "[]") || commentLine().MatchString(all[i]) {
+		if emptyLine().MatchString(all[i]) && !strings.Contains(all[i], "[]") ||
+			commentLine().MatchString(all[i]) && (!brokenCell().MatchString(all[i]) || strings.Trim(all[i], "# ") == "") {
 			continue
 		}
 		first := i
@@ -118,12 +119,12 @@ func contentLines(text string) []textio.Line {
 }
 
 // reportLine matches what follows the dice in an answer: arcs, and their headings.
-var reportLine = pattern(`\s(?:beats|is even with|does not beat|is not even with)\s.*\d(?:%|/\d)|^\| Arc[^|]*\|` +
+var reportLine = pattern(`\s(?:beats|is even with|does not beat|is not even with)\s.*\d(?:%|/\d)|^\| Arc(?: on \d+ rolls)? \| Wins \|` +
 	`|^(?:When each side adds \d+ rolls|Of the \d+ arcs, .*|All \d+ arcs are even.*|Chance that the row's die .*|Means and best replies .*):$|^The claim (?:holds|fails)`)
 
 // withoutReport drops the report that follows the dice, if no die hides in it.
 func withoutReport(lines []textio.Line) ([]textio.Line, error) {
-	first := slices.IndexFunc(lines, func(l textio.Line) bool { return !isNote(l.Text) }) + 1
+	first := slices.IndexFunc(lines, func(l textio.Line) bool { return strings.HasPrefix(l.Text, "|") || !isNote(l.Text) }) + 1
 	length := slices.IndexFunc(lines[first:], func(l textio.Line) bool { return reportLine().MatchString(l.Text) })
 	if first == 0 || length < 0 {
 		return lines, nil

@@ -86,7 +86,12 @@ func isDieWord(heading string) bool { return len(heading) > 1 && dieWord().Match
 
 // isHeader reports whether cells can head the row below them.
 func isHeader(cells, below []string) bool {
-	if len(cells) < 2 || len(below) < 2 || !slices.ContainsFunc(below, isNumeric) {
+	if len(cells) < 2 || len(below) < 2 {
+		return false
+	}
+	// Under a header that is beyond doubt, a row without numbers is a bad die.
+	sure := isDieWord(cells[0]) && (faceWord().MatchString(cells[1]) || numberedFace().MatchString(cells[1]))
+	if !sure && !slices.ContainsFunc(below, isNumeric) {
 		return false
 	}
 	if len(cells) < len(below) && !facesWord().MatchString(cells[len(cells)-1]) {
@@ -109,10 +114,7 @@ var (
 // findTable returns the table that the lines hold, or nil.
 func findTable(lines []textio.Line) (*table, error) {
 	for h := 0; h+1 < len(lines); h++ {
-		for _, delimiter := range "|\t;, " {
-			if !strings.ContainsRune(lines[h].Text, delimiter) {
-				continue
-			}
+		for _, delimiter := range delimitersIn(lines[h].Text) {
 			header, below := cutCells(lines[h].Text, delimiter), cutCells(lines[h+1].Text, delimiter)
 			if delimiter == ' ' {
 				header = spacedHeader(lines[h].Text, lines[h+1:])
@@ -128,15 +130,36 @@ func findTable(lines []textio.Line) (*table, error) {
 	return nil, nil
 }
 
+// delimitersIn returns the delimiters of a line in their order, and then a space.
+func delimitersIn(line string) []rune {
+	var found []rune
+	for _, r := range line {
+		if strings.ContainsRune("|\t;,", r) && !slices.Contains(found, r) {
+			found = append(found, r)
+		}
+	}
+	return append(found, ' ')
+}
+
+var sentence = pattern(`^\W*\p{Lu}\S* (?:\S+ )*\p{Ll}{2}`)
+
 // spacedHeader cuts a line into as many headings as the lines below have words,
 // or returns nil. Data frames leave the column of row numbers without a heading.
 func spacedHeader(line string, below []textio.Line) []string {
-	width := len(strings.Fields(below[0].Text))
+	cells := strings.Fields(below[0].Text)
+	if len(cells) < 2 || strings.ContainsAny(below[0].Text, ":=,;([{") {
+		return nil
+	}
+	unknown := func(heading string) bool { return !isFaceHeading(heading) && !statisticWord().MatchString(heading) }
 	for _, header := range [][]string{wideSpace().Split(strings.TrimSpace(line), -1), strings.Fields(line)} {
-		if len(header) == width-1 && strings.HasPrefix(line, " ") {
-			return append([]string{""}, header...)
+		if len(header) == len(cells)-1 && strings.HasPrefix(line, " ") {
+			header = append([]string{""}, header...)
 		}
-		if len(header) == width && !strings.ContainsAny(below[0].Text, ":=,;([{") {
+		if len(header) != len(cells) {
+			continue
+		}
+		// A title may happen to have as many words as there are columns.
+		if !slices.ContainsFunc(header[1:], unknown) || !isText(cells[0]) && !isDieWord(header[0]) && !sentence().MatchString(line) {
 			return header
 		}
 	}
@@ -148,7 +171,7 @@ func cutTable(header []string, above, below []textio.Line, delimiter rune) (*tab
 	end := len(below)
 	for ; end > 1; end-- {
 		cells := cutCells(below[end-1].Text, delimiter)
-		if !isNote(below[end-1].Text) || !t.spaced && slices.ContainsFunc(cells, isNumeric) && !noteOpening().MatchString(cells[0]) {
+		if !isNote(below[end-1].Text) || !t.spaced && slices.ContainsFunc(cells, isNumeric) && (delimiter == '|' || !noteOpening().MatchString(cells[0])) {
 			break
 		}
 	}

@@ -55,13 +55,22 @@ func (e entry) check() error {
 var (
 	bullet     = pattern(`^(?:[-*+•·▪◦–—>]\s+)+`)
 	enumerator = pattern(`^\(?(\d{1,4})[.)]\s+(\S+)`)
+	quotedDie  = pattern(`^\s*"[^"\\]*[:=][\s(\[{]*[-+]?\d[^"\\]*"\s*(?:$|[,;\t])`)
 	nameTail   = pattern(`(?i)(?:\s+(?:has|with)(?:\s+the)?(?:\s+(?:sides|faces|numbers|values))?|\s+(?:[-–—→]|[-=]>))$`)
 )
+
+// unquoteDie drops the quotes that a spreadsheet has put around a name and faces together.
+func unquoteDie(line string) string {
+	if quotedDie().MatchString(line) {
+		return strings.ReplaceAll(line, `"`, "")
+	}
+	return line
+}
 
 // parseLine reads the dice on a folded line. Unnamed dice may share a line only
 // if it is alone, since elsewhere mixed separators are more likely a slip.
 func parseLine(line string, alone bool) ([]entry, error) {
-	line = line[len(bullet().FindString(line)):]
+	line = unquoteDie(line[len(bullet().FindString(line)):])
 	if m := enumerator().FindStringSubmatchIndex(line); m != nil {
 		rest, next := line[m[4]:], line[m[4]:m[5]]
 		if pieces := split(rest); count(pieces, wordPiece)+count(pieces, quotedPiece) > 0 {
@@ -92,7 +101,9 @@ func parseLine(line string, alone bool) ([]entry, error) {
 			return nil, strayError(line, pieces[0])
 		}
 		dice, err := groupFaces(faces, alone && len(entries) == 0 && len(rest) == 0)
-		if err != nil {
+		if err != nil && len(rest) > 0 && count(faces, openPiece) > count(faces, closePiece) {
+			return nil, strayError(line, rest[0])
+		} else if err != nil {
 			return nil, err
 		}
 		// Before several dice, or before "[[", a name is the whole set's.

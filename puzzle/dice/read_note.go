@@ -13,7 +13,7 @@ import (
 var (
 	dateOrTime = pattern(`(?i)\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?(?:T[\d:.+Z-]+)?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d:\d\d(?::\d\d)?` +
 		`|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?, \d{4})(?:$|[\s,;)"])`)
-	noteOpening = pattern(`(?i)^\W*(?:source|notes?|date|author|title|exported|generated|created|updated|printed|table|figure|page|report|end)\b`)
+	noteOpening = pattern(`(?i)^[\s*_#(|]*(?:source|notes?|date|author|title|exported|generated|created|updated|printed|table|figure|page|report|end)\b`)
 	oneFacedDie = pattern(`(?i)^\s*(?:die \S+|\S+ die)\W+\d+\W*$`)
 )
 
@@ -25,7 +25,7 @@ func isNote(line string) bool {
 	}
 	words, faces, adjacent, assigned := 0, 0, 0, false
 	afterColon := false
-	for _, p := range unquoteFaces(split(line)) {
+	for _, p := range unquoteFaces(split(unquoteDie(line))) {
 		switch p.kind {
 		case facePiece:
 			if faces, adjacent = faces+1, adjacent+1; adjacent > 1 {

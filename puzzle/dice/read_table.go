@@ -36,6 +36,9 @@ func (t *table) dice() ([]entry, error) {
 	if len(t.rows) == 0 {
 		return nil, nil
 	}
+	if !slices.ContainsFunc(t.header, func(heading string) bool { return !dieAndFace().MatchString(heading) }) {
+		return t.listedDice()
+	}
 	way := t.orientation()
 	if way == eitherWay {
 		return nil, errOrientation
@@ -52,7 +55,10 @@ func (t *table) dice() ([]entry, error) {
 }
 
 // labelled reports whether the first column holds words.
-func (t *table) labelled() bool { return isText(t.rows[0].cells[0]) && !isBlank(t.rows[0].cells[0]) }
+func (t *table) labelled() bool {
+	first := t.rows[0].cells[0]
+	return isText(first) && !isBlank(first) && (isDieWord(t.header[0]) || !slices.ContainsFunc(t.column(0), isNumeric))
+}
 
 func (t *table) orientation() orientation {
 	corner, rest := t.header[0], slices.DeleteFunc(slices.Clone(t.header[1:]), statisticWord().MatchString)
@@ -60,7 +66,7 @@ func (t *table) orientation() orientation {
 	indexed := countsUp(numbers(firsts))
 	word := len(corner) > 1
 	switch {
-	case isDieWord(corner) && slices.ContainsFunc(rest, isFaceHeading):
+	case isDieWord(corner) && slices.ContainsFunc(rest, isFaceHeading), len(rest) == 1 && isDieWord(rest[0]) && isText(t.rows[0].cells[1]):
 		return byRows
 	case word && (faceWord().MatchString(corner) || facesWord().MatchString(corner)) && !slices.ContainsFunc(rest, numberedFace().MatchString),
 		len(firsts) > 0 && numberedFace().MatchString(firsts[0]), slices.ContainsFunc(rest, namedDie().MatchString) && !t.labelled():
@@ -127,10 +133,9 @@ func cellFaces(cell string, whole bool) (Die, error) {
 	return found[0].faces, nil
 }
 
-// gather reads a die from cells, of which only the last may be blank. If it
-// fails, it returns the index of the cell at fault.
-func gather(cells []string) (die Die, fault int, err error) {
-	whole := len(cells) == 1
+// gather reads a die from cells, of which only the last may be blank, or from
+// one cell that holds it whole. If it fails, it says which cell is at fault.
+func gather(cells []string, whole bool) (die Die, fault int, err error) {
 	for len(cells) > 0 && isBlank(cells[len(cells)-1]) {
 		cells = cells[:len(cells)-1]
 	}
@@ -200,10 +205,13 @@ func (t *table) rowDice() ([]entry, error) {
 		return nil, err
 	}
 	if names >= 0 && len(columns) == 1 && numbers(t.column(columns[0])) != nil && len(slices.Compact(slices.Sorted(slices.Values(t.column(names))))) < len(t.rows) {
-		return t.longDice(names, columns[0]), nil
+		return t.longDice(names, columns[0])
 	}
 	var entries []entry
-	for _, row := range t.rows {
+	for i, row := range t.rows {
+		if i == 0 && names == 0 && row.cells[0] == "" && countsUp(numbers(row.cells[1:])) {
+			continue // the numbers under a merged heading "Faces"
+		}
 		e, cells := entry{line: row.line}, make([]string, len(columns))
 		for k, j := range columns {
 			cells[k] = row.cells[j]
@@ -212,73 +220,13 @@ func (t *table) rowDice() ([]entry, error) {
 			e.name = cellName(strings.TrimSuffix(row.cells[names], ":"))
 		}
 		var fault int
-		if e.faces, fault, err = gather(cells); err != nil {
+		if e.faces, fault, err = gather(cells, len(cells) == 1 && !numberedFace().MatchString(t.header[columns[0]])); err != nil {
 			return nil, t.cellError(row, columns[fault], err)
 		}
 		entries = append(entries, e)
 	}
 	if entries = withoutTotalsRow(entries); names < 0 && len(columns) > 1 && endInTotals(transpose(facesOf(entries))) {
 		return nil, atLine(entries[len(entries)-1].line, errors.New("this line is the sum of the others, so it may hold totals; remove it, or add a column of names"))
-	}
-	return entries, nil
-}
-
-// longDice reads a table with a row for each face: the die's name, then the face.
-func (t *table) longDice(names, faces int) []entry {
-	var entries []entry
-	index := map[string]int{}
-	for i, face := range numbers(t.column(faces)) {
-		name := cellName(t.rows[i].cells[names])
-		if _, ok := index[name]; !ok {
-			index[name], entries = len(entries), append(entries, entry{line: t.rows[i].line, name: name})
-		}
-		entries[index[name]].faces = append(entries[index[name]].faces, face)
-	}
-	return entries
-}
-
-var standardDie = pattern(`(?i)^\pL$|standard|normal|regular|ordinary|fair|plain|\bd\d+$|\bdi(?:c)?e\b`)
-
-// numbersRows reports whether the first column labels the rows of dice in columns.
-func (t *table) numbersRows() (bool, error) {
-	corner, counts := t.header[0], countsUp(numbers(t.column(0)))
-	word := len(corner) > 1 && (isDieWord(corner) || faceWord().MatchString(corner) || facesWord().MatchString(corner))
-	switch {
-	case t.labelled() && !slices.ContainsFunc(t.column(0), isNumeric), counts && (word || indexWord().MatchString(corner)):
-		return true, nil
-	case word || corner == "":
-		return false, fmt.Errorf("the column %s is neither a die nor the rows' numbers; remove it, and write every face of each die on a row of its own", textio.Quote(corner))
-	case counts && len(t.rows) > 2 && !standardDie().MatchString(corner):
-		return false, fmt.Errorf(`the column %s counts up, so it may be a die or number the rows; head it "Face" if it numbers them, or "Die A" if it is a die`, textio.Quote(corner))
-	}
-	return false, nil
-}
-
-func (t *table) columnDice() ([]entry, error) {
-	t.rows = slices.DeleteFunc(t.rows, func(row tableRow) bool {
-		return statisticWord().MatchString(row.cells[0]) || statisticWord().MatchString(row.cells[len(row.cells)-1])
-	})
-	if len(t.rows) == 0 {
-		return nil, nil
-	}
-	indexed, err := t.numbersRows()
-	if err != nil {
-		return nil, err
-	}
-	var entries []entry
-	for j, heading := range t.header {
-		cells := t.column(j)
-		if j == 0 && indexed || resultWord().MatchString(heading) && !slices.ContainsFunc(cells, isNumeric) {
-			continue
-		}
-		faces, fault, err := gather(cells)
-		if err != nil {
-			return nil, t.cellError(t.rows[fault], j, err)
-		}
-		entries = append(entries, entry{line: t.rows[0].line, name: cellName(heading), faces: faces})
-	}
-	if entries = withoutTotalsRow(entries); len(t.rows) > 1 && !indexed && endInTotals(facesOf(entries)) {
-		return nil, atLine(t.rows[len(t.rows)-1].line, errors.New(`this line is the sum of the others, so it may hold totals; remove it, or number the rows in a first column "Face"`))
 	}
 	return entries, nil
 }

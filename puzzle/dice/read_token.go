@@ -85,12 +85,19 @@ func split(line string) []piece {
 	return pieces
 }
 
-var numberedName = pattern(`^#\d+\s*[:=]`)
+var (
+	numberedName = pattern(`^#\d+\s*[:=]`)
+	// What a spreadsheet puts in place of a number: #N/A, #DIV/0!, ####.
+	brokenCell = pattern(`^[\s"]*#(?:N/[AV]|[\p{Lu}/0]+[!?]|#+(?:$|[,;|\t"]))`)
+)
 
 // startsComment knows "Die #1: 2 2 4" and "#1: 2 2 4" from a comment.
 func startsComment(rest string, first bool) bool {
 	if rest[0] != '#' {
 		return strings.HasPrefix(rest, "//")
+	}
+	if brokenCell().MatchString(rest) {
+		return false
 	}
 	if first {
 		return !numberedName().MatchString(rest)

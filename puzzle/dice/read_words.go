@@ -15,7 +15,7 @@ var (
 	namedDie      = pattern(`(?i)^(?:(?:die|dice|würfel|dado|骰子)[ _#]+\S+|(?:die|dice|d)\d+|\S+ die)$`)
 	indexWord     = pattern(`(?i)^(?:|#|n|no\.?|nr\.?|id|index|row|unnamed: 0|序号)$`)
 	statisticWord = pattern(`(?i)^(?:(?:grand |sub)?totals?|sums?|means?|averages?|avg\.?|median|variance|summe|gesamt|somme|合计|合計|平均)$`)
-	settingWord   = pattern(`(?i)^(?:faces|sides|dice|count|rolls|year|date|version|page|seed|set|table|n)$`)
+	settingWord   = pattern(`(?i)^(?:faces|sides|dice|count|rolls|year|date|version|page|seed|set|table|(?-i:n))$`)
 	// The columns that follow the faces in the CSV form of an answer, and their like.
 	resultWord = pattern(`(?i)^(?:wins against|ties with|beats|loses to|vs\.?|chance|notes?|comments?|remarks?|source)(?:\s|$)`)
 )
