@@ -1,0 +1,53 @@
+package audit
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/exhaust/exhaust/enumerate"
+)
+
+func TestRecheckCheck(t *testing.T) {
+	saved, err := os.ReadFile("testdata/dice_check_1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, saved, "", " "); err != nil {
+		t.Fatal(err)
+	}
+	if said, err := recheckCheck(t.Context(), indented.Bytes(), enumerate.Options{}); err != nil || len(said) != 3 {
+		t.Fatalf("got %q, %v", said, err)
+	}
+	for _, change := range [][2]string{
+		{`"status":"none"`, `"status":"found"`},
+		{`"status":"none"`, `"status":"unknown"`},
+		{`"531"`, `"532"`},
+		{`,21,`, `,22,`},
+		{`"cycles":[["A","C","B"]]`, `"cycles":[]`},
+		{`"opponents":1`, `"opponents":2`},
+		{`"opponents":1,`, ``},
+		{`"opponents":1`, `"opponents":1,"count":"5"`},
+		{`"rolls":2`, `"rolls":3`},
+		{`"direct","dice":[[3`, `"direct","dice":[[2`},
+	} {
+		forged := strings.Replace(string(saved), change[0], change[1], 1)
+		if _, err := recheckCheck(t.Context(), []byte(forged), enumerate.Options{}); !errors.Is(err, ErrFalse) {
+			t.Errorf("%s to %s: %v", change[0], change[1], err)
+		}
+	}
+}
+
+func TestAskCheck(t *testing.T) {
+	answer, err := askCheck(t.Context(), []byte(`{"command":"dice check","dice":[[2,4,9],[1,6,8],[3,5,7]],"graph":"B>A"}`), enumerate.Options{})
+	if err != nil || !answer.Negative() {
+		t.Fatalf("got %v, %v", answer, err)
+	}
+	if answer, err := askCheck(t.Context(), []byte(`{"command":"dice check"}`), enumerate.Options{}); answer != nil || err == nil {
+		t.Errorf("got %v, %v", answer, err)
+	}
+}

@@ -1,0 +1,201 @@
+package dice
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/graph/encoding/digraph6"
+	"gonum.org/v1/gonum/graph/simple"
+	"pgregory.net/rapid"
+)
+
+const triangleArcs = "A>B,B>C,C>A"
+
+var readableGraphs = [][2]string{
+	{" Cycle : 4 ", "cycle:4"},
+	{"# seven dice\r\npaley:7 # by Oskar\r\n\r\n", "paley:7"},
+	{"\ufeffFive-Elements\n", "five-elements"},
+	{"C>A,A>B,B>C", triangleArcs},
+	{"A>B>C>A", triangleArcs},
+	{"A>B B>C C>A", triangleArcs},
+	{"A>B>C>A # don't mind the \"quote", triangleArcs},
+	{"// arcs\rA -> B\rC < B; \r\rC beats A\r", triangleArcs},
+	{"Ａ＞Ｂ，Ｂ→Ｃ、Ｃ＞Ａ", triangleArcs},
+	{"A>B,B>C\nC>A,D", "A,B,C,D,A>B,B>C,C>A"},
+	{"B=A", "A=B"},
+	{`rock>"big #1 scissors"`, `rock>"big #1 scissors"`},
+	{"10>9,9>11", "9>11,10>9"},
+	{"graph>cycle", "graph>cycle"},
+	{"101", triangleArcs},
+	{"111101\n", "A>B,A>C,A>D,B>C,C>D,D>B"},
+	{"&C[`O", "A>B,A>C,A>D,B>C,C>D,D>B"},
+	{">>digraph6<<&BP_\n", triangleArcs},
+	{">>digraph6<<\n&BP_\n", triangleArcs},
+	{"&BO?", "A,B,C,A>B"},
+	{"digraph{A->B->C->A}", triangleArcs},
+	{"/* a */ strict digraph \"g {\" {\n# line\n C:n -> \"A\" [label=\"x;y\"] /* b */ A -> B; C -> B [dir=back] } // end", triangleArcs},
+	{"digraph { A -> {B C}; subgraph s { B -> C } }", "A>B,A>C,B>C"},
+	{"digraph { subgraph s { B C } A -> subgraph s {} }", "A>B,A>C"},
+	{"digraph { { edge [dir=none] A -> B } B -> C; A -> C [style=invis] }", "A=B,B>C"},
+	{"digraph { C; B; A; A -> B }", "C,B,A,A>B"},
+	{`digraph { 0 [label="rock"] 1 [label="paper\n1 2"] 1 -> 0 }`, "rock,paper,paper>rock"},
+	{`digraph { A [label="1 2"] B [label="0 1"] A -> B }`, "A>B"},
+	{`digraph { "a\"b" -> 紙 }`, `"a\"b">紙`},
+	{"graph { A -- B [dir=forward] }", "A>B"},
+}
+
+func TestReadGraph(t *testing.T) {
+	for _, c := range readableGraphs {
+		if g, err := ReadGraph(strings.NewReader(c[0])); err != nil || g.String() != c[1] {
+			t.Errorf("%q: got %v, %v; want %s", c[0], g, err, c[1])
+		}
+	}
+}
+
+var unreadableGraphs = [][2]string{
+	{"# nothing\n", "names no dice"},
+	{"pentagon", "is not a graph"},
+	{"cycle", "needs a number"},
+	{"cycle:2", "out of range"},
+	{"paley:13", "not a tournament"},
+	{"A>A", "against itself"},
+	{"A>B\nB>\n", "line 2: a die's name must follow"},
+	{">B", "must come before"},
+	{"A>dark red", "no sign between them"},
+	{"A B\nB C", "line 1"},
+	{"A,B\nB,C", "stands twice"},
+	{"A,B\nC,D", "no line holds an arc"},
+	{`A>"B`, "not closed"},
+	{"A>B\nB>A", "contradicts"},
+	{"101\n111\n", "dice sweep"},
+	{"&BP_\n&BX?\n", "dice sweep"},
+	{"cycle:3\nA>B", "dice sweep"},
+	{"A>B,B>C,C>A\nA>B,B>C,C>D,D>A", "dice sweep"},
+	{"digraph{A->B}\ndigraph{B->A}", "dice sweep"},
+	{"1010", "3 for 3 dice and 6 for 4"},
+	{"&BP", "not digraph6"},
+	{"&", "not digraph6"},
+	{"&~", "not digraph6"},
+	{"&~}~~", "not digraph6"},
+	{"&~~C?????", "more dice than the limit"},
+	{"&?", "not 0"},
+	{"&@_", "against itself"},
+	{"&AW", "contradicts"},
+	{"graph { A -- B }", "does not say which die wins"},
+	{"graph { A -> B }", "not valid DOT"},
+	{"digraph {\n A -> ; }", "line 2, column"},
+	{"digraph {}", "names no dice"},
+}
+
+func TestReadGraphRefuses(t *testing.T) {
+	deep := [2]string{"digraph " + strings.Repeat("{", 2*maxDOTBraces), "limit"}
+	for _, c := range append(unreadableGraphs, deep) {
+		if g, err := ReadGraph(strings.NewReader(c[0])); err == nil || !strings.Contains(err.Error(), c[1]) {
+			t.Errorf("%.60q: got %v, %v; want %s", c[0], g, err, c[1])
+		}
+	}
+}
+
+func sameGraph(a, b Graph) bool {
+	return slices.Equal(a.names, b.names) && slices.Equal(a.arcs, b.arcs)
+}
+
+func drawArcs(t *rapid.T, n int, even bool) []Arc {
+	var arcs []Arc
+	for i := range n {
+		for j := range i {
+			switch rapid.IntRange(0, 3).Draw(t, "arc") {
+			case 1:
+				arcs = append(arcs, Arc{From: i, To: j})
+			case 2:
+				arcs = append(arcs, Arc{From: j, To: i})
+			case 3:
+				arcs = append(arcs, Arc{From: j, To: i, Even: even})
+			}
+		}
+	}
+	return arcs
+}
+
+func TestGraphStringRoundTrips(t *testing.T) {
+	awkward := strings.Fields(`A B C D1 D2 D10 0 1 01 101 beats cycle paley cycle:3 five-elements digraph graph { &BP_ # // a>b " Ａ`)
+	rapid.Check(t, func(t *rapid.T) {
+		name := rapid.OneOf(rapid.SampledFrom(awkward), rapid.SampledFrom(awkward[:9]), rapid.StringN(1, 3, -1))
+		names := rapid.SliceOfNDistinct(name, 1, 5, rapid.ID).Draw(t, "names")
+		g, err := NewGraph(len(names), drawArcs(t, len(names), true), names...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if back, err := ParseGraph(g.String()); err != nil || !sameGraph(g, back) {
+			t.Fatalf("%q came back as %q, %v", g, back, err)
+		}
+	})
+}
+
+func TestDigraph6AgreesWithGonum(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n := rapid.SampledFrom([]int{1, 2, 5, 8, 62, 63, 70}).Draw(t, "n")
+		arcs, theirs := drawArcs(t, min(n, 8), false), simple.NewDirectedGraph()
+		for i := range n {
+			theirs.AddNode(simple.Node(i))
+		}
+		for i, arc := range arcs {
+			arcs[i] = Arc{From: n - 1 - arc.From, To: n - 1 - arc.To}
+			theirs.SetEdge(simple.Edge{F: simple.Node(arcs[i].From), T: simple.Node(arcs[i].To)})
+		}
+		want, _ := NewGraph(n, arcs)
+		if got, err := ParseGraph(string(digraph6.Encode(theirs))); err != nil || !sameGraph(got, want) {
+			t.Fatalf("got %v, %v; want %v", got, err, want)
+		}
+	})
+}
+
+func TestTrianglesAgreeWithNauty(t *testing.T) {
+	if _, err := exec.LookPath("nauty-gentourng"); err != nil {
+		t.Skip("nauty is not installed")
+	}
+	var lines [2][]string
+	for i, flags := range []string{"-q", "-qz"} {
+		out, err := exec.Command("nauty-gentourng", flags, "7").Output()
+		if lines[i] = strings.Fields(string(out)); err != nil || len(lines[i]) != 456 {
+			t.Fatalf("%d tournaments, %v", len(lines[i]), err)
+		}
+	}
+	for i, triangle := range lines[0] {
+		a, errA := ParseGraph(triangle)
+		b, errB := ParseGraph(lines[1][i])
+		if errA != nil || errB != nil || !sameGraph(a, b) {
+			t.Fatalf("%s is %v (%v), but %s is %v (%v)", triangle, a, errA, lines[1][i], b, errB)
+		}
+	}
+}
+
+func FuzzReadGraph(f *testing.F) {
+	for _, c := range slices.Concat(readableGraphs, unreadableGraphs) {
+		f.Add(c[0])
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		_, _ = ParseGraph(text) // it must not panic on text that ReadGraph would have cleaned
+		g, err := ReadGraph(strings.NewReader(text))
+		if err != nil {
+			return
+		}
+		if back, err := ParseGraph(g.String()); err != nil || !sameGraph(g, back) {
+			t.Fatalf("%q came back as %q, %v", g, back, err)
+		}
+	})
+}
+
+func BenchmarkParseGraph(b *testing.B) {
+	for name, text := range map[string]string{"digraph6": "&G^r{^Bo[A?OO", "triangle": "1111111111111111111111111101", "arcs": "A>B,B>C,C>D,D>E,E>A"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := ParseGraph(text); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
