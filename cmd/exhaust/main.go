@@ -93,6 +93,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.verifyCommand(), a.mergeCommand(),
 		a.gameCommand(),
 		a.guessCommand(),
+		a.batchCommand(), a.regressCommand(),
 	)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

@@ -14,15 +14,16 @@ type difference struct{ place, want, got string }
 
 // firstDifference compares two JSON values, and returns nil if they agree.
 // Layout and the order of keys do not matter, and neither does whether a whole
-// number is written as a string. A nil value is one that is missing.
-func firstDifference(place string, want, got json.RawMessage) *difference {
+// number is written as a string. A nil value is one that is missing. With
+// wildcards, a "*" in want stands for any value.
+func firstDifference(place string, want, got json.RawMessage, wildcards bool) *difference {
 	want, got = bytes.TrimSpace(want), bytes.TrimSpace(got)
-	if bytes.Equal(want, got) {
+	if bytes.Equal(want, got) || wildcards && string(want) == `"*"` && len(got) > 0 {
 		return nil
 	}
 	if wants, gots, ok := both[[]json.RawMessage]('[', want, got); ok {
 		for i := range min(len(wants), len(gots)) {
-			if d := firstDifference(fmt.Sprintf("%s[%d]", place, i), wants[i], gots[i]); d != nil {
+			if d := firstDifference(fmt.Sprintf("%s[%d]", place, i), wants[i], gots[i], wildcards); d != nil {
 				return d
 			}
 		}
@@ -35,7 +36,7 @@ func firstDifference(place string, want, got json.RawMessage) *difference {
 		keys := slices.AppendSeq(slices.Collect(maps.Keys(wants)), maps.Keys(gots))
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
-			if d := firstDifference(place+"."+key, wants[key], gots[key]); d != nil {
+			if d := firstDifference(place+"."+key, wants[key], gots[key], wildcards); d != nil {
 				return d
 			}
 		}

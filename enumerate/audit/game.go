@@ -97,7 +97,7 @@ func sameGameKeys(saved map[string]json.RawMessage, again results.Answer) error 
 		if saved[key] == nil {
 			return fmt.Errorf("%w: the key %q is missing", ErrFalse, key)
 		}
-		if d := firstDifference(key, saved[key], fresh[key]); d != nil {
+		if d := firstDifference(key, saved[key], fresh[key], false); d != nil {
 			return fmt.Errorf("%w: %s is saved as %s but is %s", ErrFalse, d.place, d.want, d.got)
 		}
 	}

@@ -1,0 +1,214 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/internal/ordered"
+	"github.com/exhaust/exhaust/internal/textio"
+	"github.com/exhaust/exhaust/results"
+)
+
+var errUndecided = errors.New("the engine could not decide")
+
+// A trial is one question that an entry asks, or its saved answer.
+type trial struct {
+	entry    *results.Entry
+	question value
+	refutes  bool // its answer is shown as the counterexample
+
+	answer value
+	shown  results.Answer
+	said   []string // what a recheck established
+	err    error
+}
+
+// Regress recomputes the entries of a catalogue, leaving out the slow ones
+// unless all is set. It calls each, if that is not nil, with the report on every
+// entry in order, and stops if each fails. When ctx ends, the entries that are
+// left are reported as unknown, and the error is the context's.
+func Regress(ctx context.Context, entries []results.Entry, all bool, o enumerate.Options, each func(results.EntryReport) error) (results.Regression, error) {
+	report := results.Regression{All: all}
+	var trials []trial
+	asks := make([]int, len(entries))
+	for i := range entries {
+		own, err := trialsOf(&entries[i])
+		if err != nil {
+			return report, fmt.Errorf("entry %d, %s: %w", i+1, textio.Quote(entries[i].ID), err)
+		}
+		if all || !entries[i].Slow {
+			trials, asks[i] = append(trials, own...), len(own)
+		}
+	}
+	p := newPool(o)
+	p.unfinished.Store(int64(len(trials)))
+	next, stop := iter.Pull(ordered.Map(ctx, p.options.Jobs, slices.Values(trials), func(ctx context.Context, t trial) trial {
+		t.err = p.run(ctx, func(o enumerate.Options) error { return t.run(ctx, o) })
+		return t
+	}))
+	defer stop()
+	var fault error
+	for i, e := range entries {
+		p.options.Progress(enumerate.Progress{Task: e.ID, Done: int64(i), Total: int64(len(entries))})
+		done := make([]trial, asks[i])
+		for j := range done {
+			var ok bool
+			if done[j], ok = next(); !ok {
+				done[j].err = ctx.Err()
+			} else if fault == nil && errors.Is(done[j].err, enumerate.ErrFault) {
+				fault = fmt.Errorf("entry %s: %w", textio.Quote(e.ID), done[j].err)
+			}
+		}
+		r := judge(e, done)
+		if report.Entries = append(report.Entries, r); each != nil {
+			if err := each(r); err != nil {
+				return report, err
+			}
+		}
+	}
+	if fault == nil && report.Verdict() == results.Unknown {
+		return report, ctx.Err()
+	}
+	return report, fault
+}
+
+// trialsOf checks an entry and returns what it asks: its cases, and then any counterexample.
+func trialsOf(e *results.Entry) ([]trial, error) {
+	if err := e.Validate(); err != nil {
+		return nil, err
+	}
+	for _, step := range e.Reduce {
+		if _, err := parseReducer(step); err != nil {
+			return nil, err
+		}
+	}
+	trials := slices.Repeat([]trial{{entry: e, question: e.Question}}, e.Cases())
+	if e.Each != nil {
+		var keys map[string]value
+		if err := json.Unmarshal(e.Question, &keys); err != nil {
+			return nil, err
+		}
+		for key := range e.Each {
+			if keys[key] != nil {
+				return nil, fmt.Errorf(`the key %s is in both "question" and "each"; keep one`, textio.Quote(key))
+			}
+		}
+		for i := range trials {
+			for key, values := range e.Each {
+				keys[key] = values[i]
+			}
+			var err error
+			if trials[i].question, err = textio.JSON(keys); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if e.Counterexample != nil {
+		trials = append(trials, trial{entry: e, question: e.Counterexample})
+	}
+	trials[len(trials)-1].refutes = e.Standing == results.Refuted
+	return trials, nil
+}
+
+func (t *trial) run(ctx context.Context, o enumerate.Options) error {
+	if saved := t.entry.Answer; saved != nil {
+		question, err := pick(saved, "question")
+		if status, _ := pick(saved, "status"); err != nil || string(status) == `"unknown"` {
+			return errors.New(`"answer" needs a saved --json answer whose status is not unknown`)
+		}
+		f, err := familyOf(question)
+		if err == nil {
+			t.said, err = f.recheck(ctx, saved, o)
+		}
+		return err
+	}
+	answer, err := Ask(ctx, t.question, o)
+	if err != nil {
+		return err
+	} else if answer.Verdict() == results.Unknown {
+		return errUndecided
+	}
+	if t.refutes {
+		t.shown = answer
+	}
+	t.answer, err = textio.JSON(answer)
+	return err
+}
+
+// judge reports on an entry, given what came of its trials.
+func judge(e results.Entry, trials []trial) results.EntryReport {
+	r := results.EntryReport{ID: e.ID, About: e.About, Source: e.Source, Standing: cmp.Or(e.Standing, results.Computed), Claim: e.Claim}
+	r.Outcome, r.Detail = outcomeOf(e, trials)
+	if r.Outcome == results.EntryPassed && e.Standing == results.Refuted {
+		r.Outcome, r.Counterexample = results.EntryRefuted, trials[len(trials)-1].shown
+	}
+	return r
+}
+
+func outcomeOf(e results.Entry, trials []trial) (results.EntryOutcome, string) {
+	var answers []value
+	for i, t := range trials {
+		place := ""
+		if len(trials) > 1 {
+			place = fmt.Sprintf("question %d: ", i+1)
+		}
+		switch {
+		case errors.Is(t.err, context.Canceled), errors.Is(t.err, context.DeadlineExceeded):
+			return results.EntryUnknown, "it was cut short"
+		case errors.Is(t.err, errUndecided):
+			return results.EntryUnknown, place + t.err.Error()
+		case errors.Is(t.err, ErrFalse), errors.Is(t.err, enumerate.ErrFault):
+			return results.EntryFailed, place + t.err.Error()
+		case t.err != nil:
+			return results.EntryInvalid, place + t.err.Error()
+		}
+		answers = append(answers, t.answer)
+	}
+	switch {
+	case len(trials) == 0:
+		return results.EntrySkipped, ""
+	case e.Answer != nil:
+		return results.EntryPassed, strings.Join(trials[0].said, " ")
+	case e.Counterexample != nil && trials[len(trials)-1].shown.Verdict() == results.None:
+		return results.EntryFailed, "no counterexample exists"
+	}
+	got, err := reduce(e, answers[:e.Cases()])
+	if err != nil {
+		return results.EntryFailed, err.Error()
+	}
+	if d := firstDifference("result", e.Expected, got, true); d != nil {
+		return results.EntryFailed, fmt.Sprintf("%s: expected %s, got %s", strings.TrimPrefix(d.place, "result."), d.want, d.got)
+	}
+	return results.EntryPassed, ""
+}
+
+// reduce returns the part of the answers that an entry speaks of.
+func reduce(e results.Entry, answers []value) (value, error) {
+	got := answers[0]
+	if e.Each != nil {
+		got = joinList(answers)
+	}
+	if len(e.Reduce) == 0 {
+		expected, keys, _ := both[map[string]value]('{', e.Expected, got)
+		maps.DeleteFunc(keys, func(key string, _ value) bool { return expected[key] == nil })
+		return textio.JSON(keys)
+	}
+	for _, step := range e.Reduce {
+		f, err := parseReducer(step)
+		if err == nil {
+			got, err = f(got)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the reducer %s does not fit: %w", textio.Quote(step), err)
+		}
+	}
+	return got, nil
+}
