@@ -82,7 +82,9 @@ func (f *gameFlags) draw(ctx context.Context, w io.Writer, size int, grundy bool
 		answer, failure := positions.Losing(ctx, q, o)
 		paint, err = func() error { return picture.GameLosing(w, answer, format) }, failure
 	}
-	if err != nil {
+	if errors.Is(err, enumerate.ErrTooLarge) {
+		return errors.New(strings.Replace(err.Error(), "--upto", "--size", 1))
+	} else if err != nil {
 		return err
 	}
 	// Painting cannot be interrupted, so it is left behind when the command ends.
