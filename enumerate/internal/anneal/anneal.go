@@ -1,54 +1,113 @@
 // Package anneal looks for one set of dice by local search. It can find a set
 // but never show that there is none.
+//
+// Two searches share the work. Where only the order of the faces matters, a set
+// is a word (word.go), which symmetries of the graph can shorten (fold.go).
+// Every other demand is met by changing face values (values.go). Both minimise
+// a weighted sum of what the demands lack, in which a demand gains weight while
+// it is unmet (Morris's breakout method) and then loses it again.
+//
+// Work is counted, never timed, and nothing that steers a search depends on how
+// a processor rounds, so a seed gives the same set everywhere.
 package anneal
 
 import (
 	"context"
-	"errors"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/exhaust/exhaust/internal/problem"
 	"github.com/exhaust/exhaust/puzzle/dice"
 )
 
+// maxNeglect is how many times more work one search may get than another.
+const maxNeglect = 16
+
 // Check returns nil if the engine applies to p, and otherwise says why not.
-func Check(p *problem.Problem) error {
-	if !p.Roomy() || p.Balanced || slices.ContainsFunc(p.Arcs, func(a problem.Arc) bool { return a.Even }) {
-		return errors.New("annealing needs a wide range of values, and no sums, rolls, fixed dice, balance or even arcs")
-	}
-	return nil
-}
+func Check(p *problem.Problem) error { return checkRolls(p) }
 
 // Bytes estimates the memory of one Run.
 func Bytes(p *problem.Problem) float64 {
-	n := float64(len(p.Faces))
-	return 16*n*n + 32*float64(p.TotalFaces())
+	n, arcs, faces := float64(len(p.Faces)), float64(len(p.Arcs)), float64(p.TotalFaces())
+	word, symmetry, values := 4*n*n+48*arcs+32*faces, 34*n*n+192*arcs, 160*arcs+24*faces
+	return (2*maxOrders+2)*word + symmetry + values + rollBytes(p)
 }
 
 // Run searches on one core until it finds a set, ctx ends, or it has done that
 // much work, when it returns nil, nil. A unit of effort is about a nanosecond,
-// and 0 means no limit. The result depends only on p, seed and effort. If report
-// is not nil, it is told each new lowest number of wins missing over all arcs.
+// and 0 means no limit. The result depends only on p, seed and effort, and more
+// effort never changes a set that was found. If report is not nil, it is told
+// each new lowest number of wins missing over all arcs; any other unmet demand
+// counts as at least one.
 func Run(ctx context.Context, p *problem.Problem, seed uint64, effort int64, report func(shortfall int)) (dice.Set, error) {
 	if err := Check(p); err != nil {
 		return nil, err
 	}
-	r := rand.New(rand.NewPCG(seed, 0))
-	w := newWord(p, r)
-	for spent, least := int64(0), math.MaxInt; effort == 0 || spent < effort; spent += w.step(r) {
-		if w.shortfall < least {
-			if least = w.shortfall; report != nil {
-				report(least)
+	if effort <= 0 {
+		effort = math.MaxInt64
+	}
+	r := &run{ctx: ctx, random: random(seed), effort: effort, report: report, least: math.MaxInt}
+	r.random = random(r.next()) // so that nearby seeds are far apart in the sequence
+	var entries []*entry
+	foldLater := wordHelps(p)
+	if foldLater {
+		entries = append(entries, &entry{search: &word{run: r, p: p}})
+	}
+	if !wordAnswers(p) || !p.Roomy() || p.TiesCanHelp() || highOdds(p) {
+		entries = append(entries, &entry{search: &values{run: r, p: p}})
+	}
+	for !r.over() {
+		e, before := mostDeserving(entries), r.spent
+		set, least := e.turn(e.spent)
+		if set != nil {
+			r.reached(0)
+			return set, nil
+		}
+		if e.spent == 0 || least < e.least || least == maxLack {
+			e.least = least
+		}
+		e.spent += r.spent - before + 1
+		if foldLater && r.spent > foldAfter(p) {
+			foldLater = false
+			for _, f := range findFolds(r, p) {
+				entries = append(entries, &entry{search: &word{run: r, p: p, fold: f}})
 			}
 		}
-		if w.shortfall == 0 {
-			return w.set(p), nil
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	}
+	return nil, ctx.Err()
+}
+
+// highOdds reports whether an arc needs more than a bare majority. Such sets
+// have long runs of one die's faces, which a word is slow to gather.
+func highOdds(p *problem.Problem) bool {
+	return slices.ContainsFunc(p.Arcs, func(a problem.Arc) bool { return a.Need > p.Pairs(a)/2+1 })
+}
+
+// A search keeps its state from one turn to the next.
+type search interface {
+	// turn searches for a while, given the work of its earlier turns. It
+	// returns a set, or else the least that was missing, by its own count.
+	turn(spent int64) (set dice.Set, least int)
+}
+
+// An entry is a search with its record so far.
+type entry struct {
+	search
+	spent int64
+	least int
+}
+
+// mostDeserving shares out work by the inverse square of what each search
+// lacks. None is starved, since a near miss may have no solution behind it.
+func mostDeserving(entries []*entry) *entry {
+	nearest := slices.MinFunc(entries, func(a, b *entry) int { return a.least - b.least }).least
+	var best *entry
+	var lowest float64
+	for _, e := range entries {
+		behind := float64(max(e.least, 1)) / float64(max(nearest, 1))
+		if charge := float64(e.spent) * min(behind*behind, maxNeglect); best == nil || charge < lowest {
+			best, lowest = e, charge
 		}
 	}
-	return nil, nil
+	return best
 }

@@ -1,72 +1,240 @@
 package anneal
 
+// Without ties, a set is the word of its faces' owners, lowest face first. When
+// a face of a passes above the next face, of b, a wins one more pair against b
+// and nothing else changes. This file keeps a word and its win counts in step.
+
 import (
-	"math/rand/v2"
+	"slices"
 
 	"github.com/exhaust/exhaust/internal/problem"
 	"github.com/exhaust/exhaust/puzzle/dice"
 )
 
-// A word lists the owners of the faces, lowest face first.
+// wordHelps reports whether a word can meet the arcs of p, at least as a draft.
+func wordHelps(p *problem.Problem) bool {
+	return !slices.ContainsFunc(p.Fixed, isFixed) && !slices.ContainsFunc(p.Arcs, func(a problem.Arc) bool { return a.Even })
+}
+
+// wordAnswers reports whether a word that meets every arc by majority answers p,
+// provided that it fits the range.
+func wordAnswers(p *problem.Problem) bool { return p.OrderOnly() && !p.Balanced && wordHelps(p) }
+
+func isFixed(d dice.Die) bool { return d != nil }
+
+// A letter is a face. Faces of one die never pass each other.
+type letter struct {
+	die  int32
+	slot int32 // its index in word.place
+}
+
+// A demand stands for the arcs that a fold makes equal. Demand 0 is that of the
+// free pairs, and is always met.
+type demand struct {
+	slack  int32 // wins to spare; negative if unmet
+	weight int32 // above baseWeight if and only if it is in word.heavy
+}
+
+// An orbit names one of a demand's arcs, and counts them.
+type orbit struct{ from, to, arcs int32 }
+
+// A link says which demand gains how many wins when one die passes above another.
+type link int32
+
+const gainBits = 12
+
+func (l link) demand() int32 { return int32(l) >> gainBits }
+func (l link) gain() int32   { return int32(l) << (32 - gainBits) >> (32 - gainBits) }
+
+func newLink(demand int, gain int32) link {
+	return link(int32(demand)<<gainBits | gain&(1<<gainBits-1))
+}
+
 type word struct {
-	n         int
-	owner     []int
-	gain      []int // n by n: what the arc of a and b gains when a passes above b
-	slack     []int // n by n: the wins that the arc has to spare
-	shortfall int
+	*run
+	fold
+	p *problem.Problem
+
+	letters    []letter // the first block, or with a mirror its lower half
+	centre     []int32  // the dice between the halves
+	place      []int32  // place[first[a]:end[a]] is where die a's letters are, ascending
+	first, end []int32
+	links      []link // by die and die
+	demands    []demand
+	orbits     []orbit // by demand
+	heavy      []int32 // the demands that are unmet or lately were
+	missing    int     // wins missing over all demands
+
+	decay    int     // the middle of the next turn's range of decay
+	sparsity int     // pairs of dice for each arc, in sixteenths
+	rises    []int64 // scratch for bestMeeting
 }
 
-func newWord(p *problem.Problem, r *rand.Rand) *word {
-	n := len(p.Faces)
-	w := &word{n: n, gain: make([]int, n*n), slack: make([]int, n*n)}
-	for round := 0; len(w.owner) < p.TotalFaces(); round++ {
-		for _, a := range r.Perm(n) {
-			if round < p.Faces[a] {
-				w.owner = append(w.owner, a)
+// start sets up a random word. It returns false if the run ended first.
+func (w *word) start() bool {
+	n, total := len(w.p.Faces), w.p.TotalFaces()/w.blocks()
+	if w.spent += int64(n*n + 20*len(w.p.Arcs) + 50*w.p.TotalFaces()); w.over() {
+		return false
+	}
+	w.decay, w.sparsity = firstDecay, 8*n*(n-1)/max(len(w.p.Arcs), 1)
+	w.first, w.end, w.place = make([]int32, n), make([]int32, n), make([]int32, total)
+	for a := 1; a < n; a++ {
+		w.first[a] = w.first[a-1] + int32(w.p.Faces[a-1]/w.blocks())
+	}
+	copy(w.end, w.first)
+	w.deal(total)
+	w.rises = make([]int64, len(w.letters)+1)
+	return w.count()
+}
+
+// deal spreads each die's faces evenly over the word, so that all arcs start near a draw.
+func (w *word) deal(total int) {
+	const span = 1 << 40
+	keys := make([]uint64, 0, total) // a height, then 16 bits for the die
+	for a, k := range w.p.Faces {
+		k /= w.blocks()
+		for i := range k {
+			die, height := a, (uint64(i)*span+w.next()%span)/uint64(k)
+			switch {
+			case w.mirror == nil:
+			case w.mirror[a] == a && 2*i+1 == k:
+				w.centre = append(w.centre, int32(a))
+				continue
+			case w.mirror[a] < a || w.mirror[a] == a && 2*i >= k:
+				continue
+			case height > span/2:
+				die, height = w.mirror[a], span-height
 			}
+			keys = append(keys, height<<16|uint64(die))
 		}
 	}
-	wins, seen := make([]int, n*n), make([]int, n)
-	for _, a := range w.owner {
-		for b, below := range seen {
-			wins[a*n+b] += below
-		}
-		seen[a]++
+	slices.Sort(keys)
+	w.letters = make([]letter, len(keys))
+	for i, key := range keys {
+		w.push(i, int32(uint16(key)))
 	}
-	for _, arc := range p.Arcs {
-		ab, ba := arc.From*n+arc.To, arc.To*n+arc.From
-		slack := wins[ab] - max(arc.Need, p.Pairs(arc)/2+1)
-		w.gain[ab], w.gain[ba], w.slack[ab], w.slack[ba] = 1, -1, slack, slack
-		w.shortfall += max(-slack, 0)
-	}
-	return w
 }
 
-// step carries a random face up or down until an arc that it would break stops it.
-func (w *word) step(r *rand.Rand) (work int64) {
-	i, way := r.IntN(len(w.owner)), 2*r.IntN(2)-1
-	for a := w.owner[i]; i+way >= 0 && i+way < len(w.owner) && w.shortfall > 0; i += way {
-		b := w.owner[i+way]
-		before := w.slack[a*w.n+b]
-		after := before + way*w.gain[a*w.n+b]
-		rise := max(-after, 0) - max(-before, 0)
-		if rise > 0 && r.IntN(150) > 0 {
-			break
-		}
-		w.slack[a*w.n+b], w.slack[b*w.n+a], w.owner[i], w.owner[i+way] = after, after, b, a
-		w.shortfall += rise
-		work += 4
-	}
-	return work + 30
+// push makes place i the highest letter of a die.
+func (w *word) push(i int, die int32) {
+	w.letters[i] = letter{die, w.end[die]}
+	w.place[w.end[die]] = int32(i)
+	w.end[die]++
 }
 
-func (w *word) set(p *problem.Problem) dice.Set {
-	set, value := make(dice.Set, w.n), p.Low
-	for i, a := range w.owner {
-		if i > 0 && (a != w.owner[i-1] || p.Ties == problem.AllDifferent) {
-			value++
-		}
-		set[a] = append(set[a], value)
+// unfold returns the owners of all faces, lowest first.
+func (w *word) unfold() []int32 {
+	owners := make([]int32, 0, w.p.TotalFaces())
+	for _, l := range w.letters {
+		owners = append(owners, l.die)
 	}
-	return set
+	if w.mirror != nil {
+		owners = append(owners, w.centre...)
+		for _, l := range slices.Backward(w.letters) {
+			owners = append(owners, int32(w.mirror[l.die]))
+		}
+	}
+	for i := 0; len(owners) < cap(owners); i++ {
+		owners = append(owners, int32(w.step[owners[i]]))
+	}
+	return owners
+}
+
+// count sets up the links and the demands.
+func (w *word) count() bool {
+	n, set := len(w.p.Faces), emptySet(w.p)
+	for i, a := range w.unfold() {
+		set[a] = append(set[a], i)
+	}
+	room := len(w.p.Arcs)/w.blocks() + 1
+	w.links, w.demands, w.orbits = make([]link, n*n), make([]demand, 1, room), make([]orbit, 1, room)
+	for _, arc := range w.p.Arcs {
+		if w.links[arc.From*n+arc.To] != 0 {
+			continue
+		}
+		d, o := len(w.demands), orbit{from: int32(arc.From), to: int32(arc.To)}
+		w.images(arc.From, arc.To, func(a, b int) {
+			gain := w.links[a*n+b].gain() + 1
+			if gain == 1 {
+				o.arcs++
+			}
+			w.links[a*n+b], w.links[b*n+a] = newLink(d, gain), newLink(d, -gain)
+		})
+		w.demands, w.orbits = append(w.demands, demand{weight: baseWeight}), append(w.orbits, o)
+		w.add(int32(d), int32(winsOf(set[arc.From], set[arc.To])-max(arc.Need, w.p.Pairs(arc)/2+1)))
+		if w.spent += int64(3 * (len(set[arc.From]) + len(set[arc.To]))); w.over() {
+			return false
+		}
+	}
+	return true
+}
+
+// row returns the links of a die with each die.
+func (w *word) row(die int32) []link {
+	n := len(w.first)
+	return w.links[int(die)*n:][:n]
+}
+
+// add gives a demand more wins, or fewer.
+func (w *word) add(index, wins int32) {
+	d := &w.demands[index]
+	w.missing += int(d.lack(wins))
+	if d.slack += wins; d.slack < 0 && d.weight == baseWeight {
+		d.weight++
+		w.heavy = append(w.heavy, index)
+	}
+}
+
+// lack returns how many more wins would be missing if d gained so many.
+func (d demand) lack(gain int32) int32 { return min(d.slack, 0) - min(d.slack+gain, 0) }
+
+// rise returns what that would add to the cost.
+func (d demand) rise(gain int32) int64 { return int64(d.weight) * int64(d.lack(gain)) }
+
+// carry moves a letter to another place, past no letter of its own die.
+func (w *word) carry(from, to int) {
+	moved, way := w.letters[from], 1
+	if to < from {
+		way = -1
+	}
+	row := w.row(moved.die)
+	for i := from; i != to; i += way {
+		passed := w.letters[i+way]
+		w.letters[i], w.place[passed.slot] = passed, int32(i)
+		w.add(row[passed.die].demand(), row[passed.die].gain()*int32(way))
+	}
+	w.letters[to], w.place[moved.slot] = moved, int32(to)
+	w.spent += int64(10 + 4*(to-from)*way)
+}
+
+// cross swaps the top letter of the lower half with its mirror image, and
+// returns the rise in cost. A second call undoes it.
+func (w *word) cross() (rise int64) {
+	top := len(w.letters) - 1
+	a := w.letters[top].die
+	image, row := int32(w.mirror[a]), w.row(a)
+	if image == a {
+		return 0
+	}
+	pass := func(index, gain int32) {
+		rise += w.demands[index].rise(gain)
+		w.add(index, gain)
+	}
+	for _, b := range w.centre {
+		pass(row[b].demand(), row[b].gain())
+	}
+	// A link counts a pass and its mirror image, but this pass is its own.
+	pass(row[image].demand(), row[image].gain()/2)
+	w.end[a]--
+	w.push(top, image)
+	w.spent += int64(20 + 4*len(w.centre))
+	return rise
+}
+
+// shortfall returns the wins missing over all arcs.
+func (w *word) shortfall() (total int) {
+	for _, d := range w.heavy {
+		total -= int(w.orbits[d].arcs) * int(min(w.demands[d].slack, 0))
+	}
+	return total
 }

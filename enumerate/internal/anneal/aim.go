@@ -1,0 +1,133 @@
+package anneal
+
+// Some demands tie all dice together: the same mean, the same chance. Local
+// steps could hardly shift what they share, so each turn draws it beforehand,
+// with a window of values that keeps the faces small.
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/exhaust/exhaust/internal/problem"
+)
+
+// maxDoublings bounds how much wider than the number of faces a window gets.
+const maxDoublings = 12
+
+// An aim is what one turn of the search of values tries for.
+type aim struct {
+	low, high     int   // the window
+	sums          []int // by die, or nil if sums are free
+	chance, outOf int   // of a win on each arc, if Balanced
+}
+
+// drawAim returns false if it can tell that its aim cannot be met.
+func drawAim(r *random, p *problem.Problem, ties problem.Ties, turn int, drafted bool) (aim, bool) {
+	var a aim
+	a.drawWindow(r, p, ties, turn)
+	if p.Balanced {
+		a.drawChance(r, p)
+	}
+	ok := p.Sum == nil && !p.EqualSums || a.drawSums(r, p, drafted || ties == problem.AllDifferent && r.below(2) == 0)
+	return a, ok
+}
+
+// anchors returns the span of the fixed faces and the given means, if there are any.
+func anchors(p *problem.Problem) (low, high int, ok bool) {
+	low, high = p.High, p.Low
+	for a, die := range p.Fixed {
+		if die != nil {
+			low, high, ok = min(low, die[0]), max(high, die[len(die)-1]), true
+		} else if p.Sum != nil {
+			mean := min(max(*p.Sum/p.Faces[a], p.Low), p.High)
+			low, high, ok = min(low, mean), max(high, mean), true
+		}
+	}
+	return low, high, ok
+}
+
+func (a *aim) drawWindow(r *random, p *problem.Problem, ties problem.Ties, turn int) {
+	width, narrowest := p.TotalFaces(), 3
+	if ties == problem.AllDifferent {
+		narrowest = width
+	} else if ties != problem.TiesAllowed {
+		narrowest = len(p.Faces)
+	}
+	if !p.OrderOnly() { // no width is known to be enough
+		width <<= r.below(1 + min(bits.Len(uint(turn))/2+turn/64, maxDoublings))
+	}
+	if width = min(width, p.Width()); turn%2 == 1 {
+		// High odds call for few values, each on many faces.
+		width = min(width, narrowest+r.below(2<<r.below(bits.Len(uint(width)))))
+	}
+	if p.ReverseAt != 0 {
+		width = min(width, maxRollWidth)
+	}
+	if low, high, ok := anchors(p); ok {
+		a.low, a.high = max(low-width, p.Low), min(high+width, p.High)
+	} else {
+		a.low = nearOne(p, width)
+		a.high = a.low + width - 1
+	}
+}
+
+func (a *aim) drawChance(r *random, p *problem.Problem) {
+	for _, arc := range p.Arcs {
+		if !arc.Even {
+			a.outOf = gcd(a.outOf, p.Pairs(arc))
+		}
+	}
+	least, majority := 0, a.outOf/2+1
+	for _, arc := range p.Arcs {
+		if !arc.Even {
+			step := p.Pairs(arc) / a.outOf
+			least = max(least, (arc.Need+step-1)/step)
+		}
+	}
+	if a.chance = max(least, majority); r.below(2) == 0 {
+		a.chance += r.below(3)
+	} else if r.below(2) == 0 {
+		a.chance = least + r.below(a.outOf-least+1)
+	}
+	for _, arc := range p.Arcs {
+		if from, to := p.Fixed[arc.From], p.Fixed[arc.To]; !arc.Even && from != nil && to != nil {
+			a.chance = winsOf(from, to) / (p.Pairs(arc) / a.outOf)
+			break
+		}
+	}
+}
+
+// drawSums can be told to keep the mean central, as it is in a draft, and must
+// be if the faces take every value of the window.
+func (a *aim) drawSums(r *random, p *problem.Problem, central bool) bool {
+	if p.Sum != nil {
+		a.sums = slices.Repeat([]int{*p.Sum}, len(p.Faces))
+		return !p.EqualSums || *p.Sum == 0 || slices.Min(p.Faces) == slices.Max(p.Faces)
+	}
+	// All sums are whole only if the mean is a multiple of 1/common.
+	common := commonFaces(p)
+	span := common * (a.high - a.low)
+	mean := common*a.low + span/2
+	if !central {
+		mean = common*a.low + (r.below(span+1)+r.below(span+1)+r.below(2))/2
+	}
+	if fixed := slices.IndexFunc(p.Fixed, isFixed); fixed >= 0 {
+		mean = 0
+		for _, value := range p.Fixed[fixed] {
+			mean += value
+		}
+		mean /= p.Faces[fixed] / common // if this rounds, the fixed die misses its own sum
+	}
+	for _, k := range p.Faces {
+		a.sums = append(a.sums, k/common*mean)
+	}
+	return true
+}
+
+// commonFaces returns the greatest number that divides every face count.
+func commonFaces(p *problem.Problem) (common int) {
+	for _, k := range p.Faces {
+		common = gcd(common, k)
+	}
+	return common
+}

@@ -1,0 +1,57 @@
+package anneal
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+// pollEvery is the work between two looks at the context.
+const pollEvery = 1 << 20
+
+// A run is what the searches of one Run share.
+type run struct {
+	random
+	ctx           context.Context
+	spent, effort int64
+	nextPoll      int64
+	report        func(shortfall int)
+	least         int
+	draft         dice.Set // the last word that met every arc but not the question
+}
+
+// over reports whether the effort is spent or the context has ended.
+func (r *run) over() bool { return r.spent >= r.nextPoll && r.poll() }
+
+func (r *run) poll() bool {
+	if r.spent >= r.effort || r.ctx.Err() != nil {
+		return true
+	}
+	r.nextPoll = min(r.spent+pollEvery, r.effort)
+	return false
+}
+
+// reached reports a shortfall if it is the lowest so far.
+func (r *run) reached(shortfall int) {
+	if shortfall < r.least && r.report != nil {
+		r.least = shortfall
+		r.report(shortfall)
+	}
+}
+
+// random is Wang Yi's wyrand generator. Unlike those of math/rand, it is
+// inlined into the inner loops, and recorded seeds do not hang on a Go release.
+type random uint64
+
+func (r *random) next() uint64 {
+	*r += 0xa0761d6478bd642f
+	high, low := bits.Mul64(uint64(*r), uint64(*r)^0xe7037ed1a0b428db)
+	return high ^ low
+}
+
+// below returns a number from 0 to n-1.
+func (r *random) below(n int) int {
+	high, _ := bits.Mul64(r.next(), uint64(n))
+	return int(high)
+}
