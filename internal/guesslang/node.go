@@ -60,6 +60,10 @@ type Node struct {
 	Pos Pos
 	Why string
 
+	// Timeless is set if the value in a world does not depend on which worlds
+	// are left: all knowledge in it is judged at a mark.
+	Timeless bool
+
 	id     uint32
 	size   int   // of the tree that one evaluation walks
 	height int   // of the whole tree
@@ -76,6 +80,7 @@ func (c *compiler) intern(n Node) *Node {
 	key := binary.AppendVarint([]byte{byte(n.Op), byte(n.Type)}, n.Value)
 	key = binary.AppendUvarint(key, uint64(len(n.Args)))
 	n.size, n.height, n.modal = 1, 1, n.Op >= Knows
+	n.Timeless = n.Op == At || !n.modal && !slices.ContainsFunc(n.Args, func(arg *Node) bool { return !arg.Timeless })
 	for _, arg := range n.Args {
 		key = binary.LittleEndian.AppendUint32(key, arg.id)
 		n.size += arg.size

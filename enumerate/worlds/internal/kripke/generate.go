@@ -163,10 +163,7 @@ func (m *machine) fill(s *state, row int, index []int64, count int) {
 			if w == m.words-1 {
 				step = 1 << m.fields[last].shift
 			}
-			for i := range column[row : row+n] {
-				column[row+i] = word
-				word += step
-			}
+			countUp(column[row:row+n], word, step)
 		}
 		row, count = row+n, count-n
 		index[last] += int64(n)
@@ -174,6 +171,13 @@ func (m *machine) fill(s *state, row int, index []int64, count int) {
 			index[d] = 0
 			index[d-1]++
 		}
+	}
+}
+
+func countUp(words []uint64, word, step uint64) {
+	for i := range words {
+		words[i] = word
+		word += step
 	}
 }
 

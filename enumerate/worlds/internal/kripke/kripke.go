@@ -39,7 +39,10 @@ type machine struct {
 	fields []field // by dimension
 	words  int     // per world
 
-	now      *state
+	now *state
+	// pending, if set, has a 1 for each row of now that is still possible. The
+	// other rows stay while the next statement cannot tell that they do.
+	pending  []uint8
 	marks    []*state
 	actual   int // the actual world's row in now, or -1
 	events   int

@@ -59,6 +59,10 @@ func (m *machine) splitByKey(s *state, p *partition, digits []*node, width uint6
 	if p != nil {
 		classes = uint64(p.size)
 	}
+	var least int64 // the lowest key; keys and their differences wrap round together
+	for _, n := range digits {
+		least = least*int64(radix(n)) + n.Range.Low
+	}
 	var table *numbering
 	if over, pairs := bits.Mul64(classes, width); over != 0 || pairs == 0 || pairs > math.MaxInt32 {
 		table = newNumbering(s.rows())
@@ -69,7 +73,7 @@ func (m *machine) splitByKey(s *state, p *partition, digits []*node, width uint6
 			copy(old[:], p.class[from:to])
 		}
 		if table == nil {
-			out.size = max(out.size, int(pair(class, old[:], keys, uint32(width))))
+			out.size = max(out.size, int(pair(class, old[:], keys, uint32(width), uint32(least))))
 		} else {
 			for i, key := range keys {
 				class[i] = table.number(old[i], uint64(key))
@@ -83,24 +87,21 @@ func (m *machine) splitByKey(s *state, p *partition, digits []*node, width uint6
 }
 
 // pair numbers each old class and key directly, and returns the highest number.
-func pair(class, old []uint32, keys []int64, width uint32) (highest uint32) {
+func pair(class, old []uint32, keys []int64, width, least uint32) (highest uint32) {
 	class, old = class[:len(keys)], old[:len(keys)]
 	for i, key := range keys {
-		c := old[i]*width + uint32(key)
+		c := old[i]*width + uint32(key) - least
 		class[i], highest = c, max(highest, c)
 	}
 	return highest
 }
 
 func (m *machine) keys(s *state, digits []*node, from, to int) []int64 {
-	keys, low := m.eval(s, digits[0], from, to, nil), digits[0].Range.Low
-	for i := range keys {
-		keys[i] -= low
-	}
+	keys := m.eval(s, digits[0], from, to, nil)
 	for _, n := range digits[1:] {
-		values, base, low := m.eval(s, n, from, to, nil), int64(radix(n)), n.Range.Low
+		values, base := m.eval(s, n, from, to, nil), int64(radix(n))
 		for i, v := range values {
-			keys[i] = keys[i]*base + v - low
+			keys[i] = keys[i]*base + v
 		}
 		m.release(values)
 	}

@@ -2,6 +2,7 @@ package kripke
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -61,6 +62,9 @@ func (m *machine) play(body []guesslang.Statement) {
 		switch s := &body[i]; s.Kind {
 		case guesslang.Announce:
 			m.announce(s, s.Text, s.Say, s.Reveal)
+			if i+1 == len(body) || !m.indifferent(&body[i+1]) {
+				m.settle()
+			}
 		case guesslang.Repeat:
 			for n := int64(0); n < s.Count && m.out.FalseAt == 0; n++ {
 				m.play(s.Body)
@@ -79,7 +83,26 @@ func (m *machine) play(body []guesslang.Statement) {
 	}
 }
 
+// indifferent reports whether a statement does the same whether or not the
+// worlds just ruled out have been removed, so that one removal serves for both.
+func (m *machine) indifferent(s *guesslang.Statement) bool {
+	return s.Kind == guesslang.Announce && s.Reveal == nil && !m.explain && m.out.FalseAt == 0 && 2*ones(m.pending) > len(m.pending) &&
+		!slices.ContainsFunc(s.Say, func(n *node) bool { return !n.Timeless || n.Range.MayFail })
+}
+
+// settle removes the worlds that have been ruled out.
+func (m *machine) settle() {
+	if left := ones(m.pending); left < m.now.rows() {
+		if m.actual >= 0 {
+			m.actual = ones(m.pending[:m.actual])
+		}
+		m.now = m.restrict(m.now, m.pending, left)
+	}
+	m.pending = nil
+}
+
 // announce makes some claims and reveals some values, all judged beforehand.
+// The worlds that it rules out stay until settle.
 func (m *machine) announce(s *guesslang.Statement, text string, say, reveal []*node) {
 	m.count(s)
 	before := m.now
@@ -94,26 +117,30 @@ func (m *machine) announce(s *guesslang.Statement, text string, say, reveal []*n
 			step.RuledOut = []guess.Exclusion{m.exclusion(m.actual, say, reveal)}
 		}
 		clear(keep)
-	} else if m.actual >= 0 {
-		m.actual = ones(keep[:m.actual])
-	} else if reveal != nil {
+	} else if m.actual < 0 && reveal != nil {
 		// Nobody outside the puzzle hears the values, so every world stays, but the agents tell more apart.
 		m.now = newState(m.words, 0)
 		m.now.columns, m.now.public = before.columns, m.split(before, before.public, reveal)
 	}
-	if step.Left < before.rows() {
-		m.now = m.restrict(m.now, keep, step.Left)
-	}
-	m.out.Steps = append(m.out.Steps, step)
+	m.pending, m.out.Steps = keep, append(m.out.Steps, step)
 }
 
 // survivors returns 1 for each world in which the claims hold and the revealed
 // values are those of the actual world, if there is one.
 func (m *machine) survivors(say, reveal []*node) []uint8 {
-	s := m.now
-	keep := bytes.Repeat([]byte{1}, s.rows())
+	s, keep := m.now, m.pending
+	if keep == nil {
+		keep = bytes.Repeat([]byte{1}, s.rows())
+	}
 	demand := func(n *node, want int64) {
+		for ; n.Op == guesslang.Not; n = n.Args[0] {
+			want ^= 1
+		}
 		for from, to := range m.blocks(len(keep)) {
+			if n.Op >= guesslang.Knows {
+				matchTruths(keep[from:to], m.modal(s, n)[from:to], uint8(want))
+				continue
+			}
 			values := m.eval(s, n, from, to, nil)
 			match(keep[from:to], values, want)
 			m.release(values)
@@ -128,6 +155,15 @@ func (m *machine) survivors(say, reveal []*node) []uint8 {
 		}
 	}
 	return keep
+}
+
+func matchTruths(keep, truths []uint8, want uint8) {
+	for flip := uint64(want^1) * 0x0101010101010101; len(keep) >= 8; keep, truths = keep[8:], truths[8:] {
+		binary.NativeEndian.PutUint64(keep, binary.NativeEndian.Uint64(keep)&(binary.NativeEndian.Uint64(truths)^flip))
+	}
+	for i, t := range truths {
+		keep[i] &= t ^ want ^ 1
+	}
 }
 
 func match(keep []uint8, values []int64, want int64) {
@@ -164,6 +200,7 @@ func (m *machine) rounds(s *guesslang.Statement) {
 			text = fmt.Sprintf("turn %d: %s? %s", n, r.Questions[first], [...]string{"no", "yes"}[yes])
 		}
 		m.announce(s, text, nil, claims[first:first+width])
+		m.settle()
 		if idle += width; m.now.rows() < worlds {
 			idle = 0
 		}
