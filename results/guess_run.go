@@ -171,10 +171,10 @@ func (a GuessRun) writeConversation(out io.Writer) {
 		step := a.Steps[made]
 		fmt.Fprintf(out, "%*d  %s\n", width, step.Left, step.Text)
 		for _, e := range step.RuledOut {
-			note("  not %v: %s", e.World, e.Why)
+			note("  rules out %v: %s", e.World, e.Why)
 		}
 		if more := left - step.Left - len(step.RuledOut); a.Question.Explain && more > 0 && (a.FalseAt == 0 || made+1 < len(a.Steps)) {
-			note("  and %d more ruled out", more)
+			note("  rules out %d not shown", more)
 		}
 		left = step.Left
 	}

@@ -263,10 +263,23 @@ func (s *scanner) unexpected(i int) error {
 	switch {
 	case t.Type == tokenEnd:
 		what = "the statement ends too soon"
+	case slices.Contains([]string{"=", "!=", "<", "<=", ">", ">=", "in", "not", "knows"}, t.Value) && s.afterBareKnows(first, i):
+		return s.Errorf(t.Pos, "%s; %s", what, thatOrWhether)
 	case t.Type == tokenKeyword && slices.Contains([]string{"var", "param", "let", "agent", "mark"}, s.tokens[i-1].Value):
 		what = fmt.Sprintf("%q is a word of the language and cannot be a name", t.Value)
 	}
 	return s.Errorf(t.Pos, "%s; write it like: %s", what, form)
+}
+
+// afterBareKnows reports whether the last "knows" among some tokens is followed
+// by neither "that" nor "whether".
+func (s *scanner) afterBareKnows(from, to int) bool {
+	for _, t := range slices.Backward(s.tokens[from:to]) {
+		if slices.Contains([]string{"knows", "know", "that", "whether"}, t.Value) {
+			return t.Value[0] == 'k'
+		}
+	}
+	return false
 }
 
 func (s *scanner) opensBlock(i int) bool {

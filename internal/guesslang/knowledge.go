@@ -2,6 +2,8 @@ package guesslang
 
 import "slices"
 
+const thatOrWhether = "write knows that, or knows whether, before a claim"
+
 func (c *compiler) modal(at Pos, op Op, value int64, agents []int, args ...*Node) *Node {
 	n := Node{Op: op, Type: Truth, Value: value, Agents: agents, Args: args, Pos: at, Range: Interval{High: 1}}
 	n.Range.MayFail = slices.ContainsFunc(args, func(arg *Node) bool { return arg.Range.MayFail })
@@ -116,6 +118,9 @@ func (c *compiler) eachKnows(agents []int, k *knows) []*Node {
 		args = []*Node{c.claim(k.Whether)}
 	default:
 		args = c.sum(k.Value)
+		if len(args) == 1 && args[0].Type == Truth && args[0].Op != Var && k.Value.First.Index == nil {
+			c.fail(k.Value.Pos, "this is a claim; %s", thatOrWhether)
+		}
 	}
 	out := make([]*Node, len(agents))
 	for i, agent := range agents {
