@@ -13,15 +13,17 @@ import (
 // of this package. It says nothing about the claim.
 var ErrGuessReach = errors.New("too large for the independent checker")
 
-const (
-	sumDefinitionTurns = 10      // the definition takes time exponential in the turns
-	sumWalkTurns       = 200_000 // the walk takes linear time
-)
+// GuessSumDefinitionTurns is the longest history that GuessSumHolds tests by the
+// definition, which takes time exponential in the turns.
+const GuessSumDefinitionTurns = 10
+
+// sumWalkTurns is the latest Turn that the walk takes on.
+const sumWalkTurns = 200_000
 
 // GuessSumHolds reports whether the history of q is what is said in a world of
 // the sum puzzle. Only the history and the Order of q count, and Order must be set.
 //
-// A history of up to 10 answers is tested by the definition of knowledge alone.
+// A short history is tested by the definition of knowledge alone.
 // A longer one is tested by a walk, one world at a time, that relies on two
 // theorems: the first yes comes from the player with the sum, and all later
 // answers are yes.
@@ -35,12 +37,17 @@ func GuessSumHolds(ctx context.Context, q guess.Sum, world []*big.Int) (bool, er
 	}
 	if len(world) != len(q.Order) || slices.Contains(world, nil) || !isSumWorld(world) {
 		return false, nil
-	} else if len(said) <= sumDefinitionTurns {
+	} else if len(said) <= GuessSumDefinitionTurns {
 		return sumHolds(q.Order, said, world), ctx.Err()
+	}
+	for t, r := range said {
+		if r.Number != nil && r.Number.Cmp(world[q.Order[t%len(q.Order)]]) != 0 {
+			return false, ctx.Err()
+		}
 	}
 	first, err := sumFirstYes(ctx, q.Order, world, len(said))
 	for t, r := range said {
-		if r.Knows != (t+1 >= first) || r.Number != nil && r.Number.Cmp(world[q.Order[t%len(q.Order)]]) != 0 {
+		if r.Knows != (t+1 >= first) {
 			return false, err
 		}
 	}
@@ -124,7 +131,7 @@ func GuessSumWorlds(ctx context.Context, q guess.Sum, low, high int64) (worlds [
 	var share func(sum, rest int64, parts []*big.Int)
 	share = func(sum, rest int64, parts []*big.Int) {
 		if len(parts) < len(q.Order)-2 {
-			for n := int64(1); n < rest && err == nil; n++ {
+			for n := int64(1); n <= rest-int64(len(q.Order)-2-len(parts)) && err == nil; n++ {
 				share(sum, rest-n, append(parts, big.NewInt(n)))
 			}
 			return

@@ -74,7 +74,9 @@ func recheckGuess(ctx context.Context, answer []byte, o enumerate.Options) ([]st
 	var second []string
 	switch a := fresh.(type) {
 	case results.GuessSum:
-		second, err = secondSum(ctx, a)
+		if second, err = secondSum(ctx, a); second != nil && sumTurns(a) > verify.GuessSumDefinitionTurns {
+			second = append(second, "For so long a history the checker relies on two theorems: the player with the sum knows first, and then everyone knows.")
+		}
 	case results.GuessIslanders:
 		second, err = secondIslanders(ctx, a)
 	case results.GuessRun:
@@ -86,7 +88,7 @@ func recheckGuess(ctx context.Context, answer []byte, o enumerate.Options) ([]st
 	if err != nil {
 		return nil, err
 	}
-	return append([]string{"Asking the engine again gives the same answer under every key."}, second...), nil
+	return append([]string{"Asking the engine again gives the same result in every detail."}, second...), nil
 }
 
 func compareGuess(saved map[string]json.RawMessage, fresh results.Answer) error {

@@ -17,12 +17,27 @@ import (
 // a disagreement is a fault of ours.
 var errGuessDisagrees = fmt.Errorf("%w: the engine and the independent checker disagree", enumerate.ErrFault)
 
-// How many worlds of the sum puzzle the independent checker is given.
+// How many worlds of the sum puzzle the independent checker is given. It gets
+// fewer if their number times the turns would pass sumWork.
 const (
 	sumWorldsListed   = 100_000
 	sumWorldsSearched = 20_000
 	sumWorldsOfOneSum = 200_000
+	sumWork           = 50_000_000
 )
+
+// sumTurns returns the length of the longest history to be checked, up to sumWork.
+func sumTurns(a results.GuessSum) int64 {
+	turns := int64(len(a.Question.Said))
+	for _, turn := range []*big.Int{a.Turn, a.Question.Turn} {
+		if turn != nil && !turn.IsInt64() {
+			return sumWork
+		} else if turn != nil {
+			turns = max(turns, turn.Int64())
+		}
+	}
+	return min(turns, sumWork)
+}
 
 func secondSum(ctx context.Context, a results.GuessSum) (established []string, err error) {
 	q := a.Question
@@ -45,7 +60,7 @@ func secondSum(ctx context.Context, a results.GuessSum) (established []string, e
 		}
 		return append(established, "It confirms whether the history happens in this world."), nil
 	}
-	listed := a.Worlds[:min(len(a.Worlds), sumWorldsListed)]
+	listed := a.Worlds[:min(len(a.Worlds), sumWorldsListed, int(sumWork/sumTurns(a)))]
 	for _, world := range listed {
 		if err := demand(q, world, true); err != nil {
 			return nil, err
@@ -67,7 +82,7 @@ func searchSum(ctx context.Context, a results.GuessSum) (string, error) {
 	q := a.Question
 	// With n players, n * C(m, n-1) worlds have a sum up to m, and n * C(m-1, n-2) have exactly m.
 	atMost := func(limit, m int64, k int) bool {
-		return new(big.Int).Binomial(m, int64(k)).Cmp(big.NewInt(limit/int64(q.Players))) <= 0
+		return new(big.Int).Binomial(m, int64(k)).Cmp(big.NewInt(min(limit, sumWork/sumTurns(a))/int64(q.Players))) <= 0
 	}
 	announced := q.Number
 	if first := slices.IndexFunc(q.Said, func(r guess.Reply) bool { return r.Knows }); first >= 0 {

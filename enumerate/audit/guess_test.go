@@ -12,8 +12,9 @@ import (
 func TestRecheckGuess(t *testing.T) {
 	for _, c := range []struct{ question, established, claim, lie string }{
 		{`"guess sum","turn":6,"number":144`, "whose sum is the announced 144", `["36","108","144"],`, ``},
-		{`"guess sum","turn":6,"number":60`, "4 of the 4 worlds", `"worlds":[`, `"worlds":[["20","40","60"],`},
+		{`"guess sum","turn":6,"number":60`, "5 of the 5 worlds", `"worlds":[`, `"worlds":[["20","40","60"],`},
 		{`"guess sum","said":["no","no"],"upto":5`, "numbers up to 5", `"complete":false`, `"complete":true`},
+		{`"guess sum","turn":12,"number":21`, "relies on two theorems", `"schema":1`, `"schema":2`},
 		{`"guess sum","turn":4`, "did not look higher", `"primitive":true`, `"primitive":false`},
 		{`"guess sum","said":["yes","no"]`, "none missing", `"none"`, `"found"`},
 		{`"guess sum","world":[2,7,5],"explain":true`, "turn of the first yes", `"alternative":"3"`, `"alternative":"4"`},
