@@ -120,7 +120,7 @@ func contentLines(text string) []textio.Line {
 
 // reportLine matches what follows the dice in an answer: arcs, and their headings.
 var reportLine = pattern(`\s(?:beats|is even with|does not beat|is not even with)\s.*\d(?:%|/\d)|^\| Arc(?: on \d+ rolls)? \| Wins \|` +
-	`|^(?:When each side adds \d+ rolls|Of the \d+ arcs, .*|All \d+ arcs are even.*|Chance that the row's die .*|Means and best replies .*):$|^The claim (?:holds|fails)`)
+	`|^(?:When each side adds \d+ rolls|Of the \d+ arcs, .*|All \d+ arcs are even.*|Chance that the row's die .*|Means and best replies .*):$|^The claim (?:holds|fails)|^Pr?\(.+>.+\) *=`)
 
 // withoutReport drops the report that follows the dice, if no die hides in it.
 func withoutReport(lines []textio.Line) ([]textio.Line, error) {

@@ -84,6 +84,10 @@ func numbers(cells []string) Die {
 
 func isDieWord(heading string) bool { return len(heading) > 1 && dieWord().MatchString(heading) }
 
+func isFaceWord(heading string) bool {
+	return len(heading) > 1 && (faceWord().MatchString(heading) || facesWord().MatchString(heading))
+}
+
 // isHeader reports whether cells can head the row below them.
 func isHeader(cells, below []string) bool {
 	if len(cells) < 2 || len(below) < 2 {
@@ -99,7 +103,7 @@ func isHeader(cells, below []string) bool {
 	}
 	// "Die,1,2,3" numbers the columns, and may go on with "Sum".
 	corner := slices.IndexFunc(cells, isNumeric)
-	if corner > 0 && (isDieWord(cells[corner-1]) || faceWord().MatchString(cells[corner-1]) && len(cells[corner-1]) > 1 ||
+	if corner > 0 && (isDieWord(cells[corner-1]) || isFaceWord(cells[corner-1]) ||
 		cells[corner-1] == "" && corner <= len(below) && below[corner-1] != "") {
 		return countsUp(numbers(slices.DeleteFunc(slices.Clone(cells[corner:]), statisticWord().MatchString)))
 	}

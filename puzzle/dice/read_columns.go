@@ -17,7 +17,7 @@ var standardDie = pattern(`(?i)^\pL$|standard|normal|regular|ordinary|fair|plain
 // numbersRows reports whether the first column labels the rows of dice in columns.
 func (t *table) numbersRows() (bool, error) {
 	corner, counts := t.header[0], countsUp(numbers(t.column(0)))
-	word := len(corner) > 1 && (isDieWord(corner) || faceWord().MatchString(corner) || facesWord().MatchString(corner))
+	word := isDieWord(corner) || isFaceWord(corner)
 	switch {
 	case t.labelled() && !slices.ContainsFunc(t.column(0), isNumeric), counts && (word || indexWord().MatchString(corner)):
 		return true, nil

@@ -47,6 +47,9 @@ func plainDigits(word string) string {
 
 // looksLikeFace reports whether a word is meant as a number, even a bad one.
 func looksLikeFace(word string) bool {
+	if strings.Trim(word, "0123456789") == "" {
+		return word != ""
+	}
 	if !strings.ContainsFunc(word, unicode.IsNumber) || strings.HasPrefix(word, "#") {
 		return false
 	}

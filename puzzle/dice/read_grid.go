@@ -111,6 +111,8 @@ func withoutTotalsRow(entries []entry) []entry {
 	return entries[:last]
 }
 
+const gridMend = `remove it, or mark every die with a name and a colon, as in "A: 2 2 4"`
+
 // checkGrid examines dice that were read one to a line, without a header. A
 // colon after each name, or brackets, say plainly that each line is a die.
 func checkGrid(entries []entry) ([]entry, error) {
@@ -118,33 +120,52 @@ func checkGrid(entries []entry) ([]entry, error) {
 	if len(entries) < 2 || !slices.ContainsFunc(entries, func(e entry) bool { return !e.colon && !e.bracketed }) {
 		return entries, nil
 	}
-	const mend = `remove it, or mark every die with a name and a colon, as in "A: 2 2 4"`
 	rows := facesOf(entries)
 	if endInTotals(rows) {
-		return nil, errors.New("the last number on each line is the sum of the others, so it may be a total; " + mend)
+		return nil, errors.New("the last number on each line is the sum of the others, so it may be a total; " + gridMend)
 	}
 	if slices.ContainsFunc(entries, func(e entry) bool { return e.name != "" }) {
-		if numberedFace().MatchString(entries[0].name) && len(entries[0].name) > 3 {
-			return nil, atLine(entries[0].line, fmt.Errorf("%s suggests that each column is a die; add a first line that names the columns, as in Face,A,B,C", textio.Quote(entries[0].name)))
-		}
-		return entries, nil
+		return entries, checkNamedGrid(entries)
 	}
 	var firsts Die
 	for _, row := range rows {
 		firsts = append(firsts, row[0])
 	}
-	columns := transpose(rows)
+	columns, lone := transpose(rows), slices.IndexFunc(entries, func(e entry) bool { return len(e.faces) == 1 && !e.bracketed })
 	switch {
 	case len(columns) == 1:
 		return nil, errors.New("each line holds one number; put the faces of a die on one line, or write a die with one face like [5]")
+	case lone >= 0:
+		return nil, atLine(entries[lone].line, errors.New("a lone number may be a count or a die; remove it, or write a die with one face like [5]"))
+	case slices.Equal(rows[0], Die{len(rows) - 1, len(rows[1])}) && len(rows[1]) > 2:
+		return nil, atLine(entries[0].line, errors.New("this line may give the numbers of dice and faces; "+gridMend))
 	case countsUp(firsts) && !allMonotone(rows):
-		return nil, errors.New(`the first column counts up, so it may number the lines; ` + mend)
+		return nil, errors.New(`the first column counts up, so it may number the lines; ` + gridMend)
 	case len(rows) > 2 && len(columns) > 3 && rows[0][0] == 0 && countsUp(rows[0]):
-		return nil, atLine(entries[0].line, errors.New("this line counts up from 0, so it may number the columns; "+mend))
+		return nil, atLine(entries[0].line, errors.New("this line counts up from 0, so it may number the columns; "+gridMend))
 	case len(columns) > 1 && endInTotals(columns):
-		return nil, atLine(entries[len(entries)-1].line, errors.New("this line is the sum of the others, so it may hold totals; "+mend))
+		return nil, atLine(entries[len(entries)-1].line, errors.New("this line is the sum of the others, so it may hold totals; "+gridMend))
 	case guessOrientation(rows) != byRows:
 		return nil, errOrientation
 	}
 	return entries, nil
+}
+
+// checkNamedGrid examines lines that open with a name and no colon.
+func checkNamedGrid(entries []entry) error {
+	first := entries[0]
+	switch {
+	case numberedFace().MatchString(first.name) && len(first.name) > 3:
+		return atLine(first.line, fmt.Errorf("%s suggests that each column is a die; add a first line that names the columns, as in Face,A,B,C", textio.Quote(first.name)))
+	case len(entries) > 2 && len(first.faces) > 2 && countsUp(first.faces) && !standardDie().MatchString(first.name):
+		return atLine(first.line, errors.New("this line counts up, so it may number the columns; "+gridMend))
+	case slices.ContainsFunc(entries, func(e entry) bool { return e.slots != first.slots }):
+		return nil
+	}
+	// The lines are equally long, so a die with fewer faces has something else in their place.
+	fewest := slices.MinFunc(entries, func(a, b entry) int { return len(a.faces) - len(b.faces) })
+	if slices.ContainsFunc(entries, func(e entry) bool { return len(e.faces) > len(fewest.faces) }) {
+		return atLine(fewest.line, fmt.Errorf("the first face of %s may be missing or mistyped; mend it, or put a colon after every name", textio.Quote(fewest.name)))
+	}
+	return nil
 }

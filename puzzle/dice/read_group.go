@@ -123,8 +123,15 @@ func mixedError(text string) error {
 	return fmt.Errorf("%s mixes separators, so it may be one die, several dice or decimal fractions; put one die on each line, with one kind of separator between whole numbers", textio.Quote(text))
 }
 
+// With three numbers or more, this is neither a range nor a fraction.
+var dashedDie = pattern(`^\d{1,3}(?:(?:-\d{1,3}){2,}|(?:/\d{1,3}){2,})$`)
+
 // die reads a run as one die.
 func (r run) die() (Die, error) {
+	if len(r.words) == 1 && dashedDie().MatchString(r.words[0]) {
+		r.words = strings.FieldsFunc(r.words[0], func(c rune) bool { return c == '-' || c == '/' })
+		r.gaps = slices.Repeat([]string{"/"}, len(r.words)-1)
+	}
 	if len(r.words) == 1 && !r.bracketed {
 		if err := runTogether(r.words[0]); err != nil {
 			return nil, err
@@ -180,7 +187,7 @@ func (r run) checkGaps() error {
 		switch kind := gapKind(gap); {
 		case len(kind) > 1:
 			return fmt.Errorf("a face is missing in %s; fill the gap or close it", textio.Quote(before+gap+after))
-		case kind == "\t":
+		case kind == "\t" && (i > 0 || len(r.gaps) < 3 || strings.Contains(strings.Join(r.gaps[1:], ""), "\t")): // else it may follow a number that is a name
 			kinds[" "] = true
 		case i < len(r.gaps)-1 || !strings.ContainsAny(gap, "a&"): // "4, 9 and 9"
 			kinds[kind] = true

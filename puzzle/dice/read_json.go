@@ -74,7 +74,7 @@ func readJSON(text string) (entries []entry, isJSON bool, err error) {
 		if err != nil && (strings.Contains(text, `"schema"`) || strings.Contains(text, `"dice"`)) {
 			return nil, true, fmt.Errorf("the JSON is damaged or cut short (%s); save it again", textio.Quote(err.Error()))
 		}
-		if err != nil || value[0] != '{' && value[0] != '[' {
+		if !bytes.HasPrefix(value, []byte("{")) && !bytes.HasPrefix(value, []byte("[")) { // it is empty after an error
 			return nil, false, nil
 		}
 		values = append(values, value)

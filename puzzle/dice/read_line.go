@@ -40,6 +40,8 @@ type entry struct {
 	quoted    bool // the name is in quotes, so it is surely a name
 	colon     bool // a colon or an equals sign follows the name
 	bracketed bool
+	// slots counts the faces, the words of the name and any empty cells between.
+	slots int
 }
 
 func (e entry) check() error {
@@ -56,7 +58,8 @@ var (
 	bullet     = pattern(`^(?:[-*+•·▪◦–—>]\s+)+`)
 	enumerator = pattern(`^\(?(\d{1,4})[.)]\s+(\S+)`)
 	quotedDie  = pattern(`^\s*"[^"\\]*[:=][\s(\[{]*[-+]?\d[^"\\]*"\s*(?:$|[,;\t])`)
-	nameTail   = pattern(`(?i)(?:\s+(?:has|with)(?:\s+the)?(?:\s+(?:sides|faces|numbers|values))?|\s+(?:[-–—→]|[-=]>))$`)
+	nameTail   = pattern(`(?i)(?:\s+(?:has|with)(?:\s+the)?(?:\s+(?:sides|faces|numbers|values))?|\s+(?:[-–—→]|[-=]>)` +
+		`|\s*(?:=|<-)\s*(?:c|list|tuple|vec!|(?:np\.)?array))$`)
 )
 
 // unquoteDie drops the quotes that a spreadsheet has put around a name and faces together.
@@ -93,7 +96,7 @@ func parseLine(line string, alone bool) ([]entry, error) {
 		}
 		e := entry{colon: colon}
 		var err error
-		if e.name, e.quoted, err = readName(line, name); err != nil {
+		if e.name, e.quoted, err = readName(line, name, colon); err != nil {
 			return nil, err
 		}
 		// Without a colon or brackets, a word amid the faces is a bad face rather than a name.
@@ -109,6 +112,7 @@ func parseLine(line string, alone bool) ([]entry, error) {
 		// Before several dice, or before "[[", a name is the whole set's.
 		if len(dice) == 1 && count(faces, openPiece) <= max(1, count(faces, closePiece)) {
 			e.faces, e.bracketed = dice[0].faces, dice[0].bracketed
+			e.slots = len(e.faces) + len(strings.Fields(e.name)) + emptyCells(faces)
 			dice[0] = e
 		} else if e.name != "" && !dice[0].bracketed {
 			return nil, mixedError(line)
@@ -119,6 +123,17 @@ func parseLine(line string, alone bool) ([]entry, error) {
 		}
 	}
 	return entries, nil
+}
+
+// emptyCells counts the empty cells before the first face.
+func emptyCells(pieces []piece) int {
+	delimiters := 0
+	for _, p := range pieces[:len(pieces)-len(trimGaps(pieces))] {
+		if p.text != " " {
+			delimiters++
+		}
+	}
+	return max(0, delimiters-1)
 }
 
 var errTooManyDice = fmt.Errorf("there are more dice than the limit of %d", maxDice)
@@ -177,7 +192,7 @@ func cutDie(pieces []piece) (name, faces, rest []piece, colon bool) {
 }
 
 // readName returns the name that some pieces of a line spell.
-func readName(line string, pieces []piece) (name string, quoted bool, err error) {
+func readName(line string, pieces []piece, colon bool) (name string, quoted bool, err error) {
 	for len(pieces) > 0 && pieces[len(pieces)-1].kind == gapPiece {
 		pieces = pieces[:len(pieces)-1]
 	}
@@ -198,7 +213,11 @@ func readName(line string, pieces []piece) (name string, quoted bool, err error)
 	if strings.Contains(name, ":") && !strings.HasSuffix(name, ":") && !strings.HasSuffix(name, ":**") {
 		return "", false, strayError(line, piece{kind: colonPiece})
 	}
-	return plainName(nameTail().ReplaceAllString(name, "")), false, nil
+	name = plainName(nameTail().ReplaceAllString(name, ""))
+	if !colon && strings.ContainsAny(name, ",;|\t=") { // "A,x,4,9" has a bad face, not a long name
+		return "", false, strayError(line, pieces[len(pieces)-1])
+	}
+	return name, false, nil
 }
 
 // plainName drops Markdown's emphasis and a closing colon.

@@ -64,11 +64,10 @@ func (t *table) orientation() orientation {
 	corner, rest := t.header[0], slices.DeleteFunc(slices.Clone(t.header[1:]), statisticWord().MatchString)
 	firsts := slices.DeleteFunc(t.column(0), statisticWord().MatchString)
 	indexed := countsUp(numbers(firsts))
-	word := len(corner) > 1
 	switch {
-	case isDieWord(corner) && slices.ContainsFunc(rest, isFaceHeading), len(rest) == 1 && isDieWord(rest[0]) && isText(t.rows[0].cells[1]):
+	case len(rest) == 0, isDieWord(corner) && slices.ContainsFunc(rest, isFaceHeading), len(rest) == 1 && isDieWord(rest[0]) && isText(t.rows[0].cells[1]):
 		return byRows
-	case word && (faceWord().MatchString(corner) || facesWord().MatchString(corner)) && !slices.ContainsFunc(rest, numberedFace().MatchString),
+	case isFaceWord(corner) && !slices.ContainsFunc(rest, numberedFace().MatchString) && (!t.labelled() || !slices.ContainsFunc(rest, isNumeric)),
 		len(firsts) > 0 && numberedFace().MatchString(firsts[0]), slices.ContainsFunc(rest, namedDie().MatchString) && !t.labelled():
 		return byColumns
 	case slices.ContainsFunc(rest, isFaceHeading) && (corner != "" || !isNumeric(rest[0]) || t.labelled()),
@@ -171,6 +170,8 @@ func (t *table) rowLayout() (names int, faces []int, err error) {
 		wordy := !slices.ContainsFunc(cells, isNumeric)
 		switch {
 		case j == names, statisticWord().MatchString(heading), resultWord().MatchString(heading):
+		case j == 0 && names < 0 && t.labelled() && !isFaceHeading(heading), j == 0 && names < 0 && wordy && isFaceWord(heading):
+			names = j
 		case isFaceHeading(heading) && !t.countsFaces(j), heading == "" && len(faces) > 0:
 			faces = append(faces, j)
 		case isFaceHeading(heading): // "Sides: 6"
@@ -178,8 +179,6 @@ func (t *table) rowLayout() (names int, faces []int, err error) {
 			names = j
 		case wordy && (known || len(faces) == 0):
 		case indexWord().MatchString(heading) && len(faces) == 0 && (len(heading) != 1 || heading == "#" || countsUp(numbers(cells))):
-		case j == 0 && t.labelled():
-			names = j
 		case known:
 			return 0, nil, fmt.Errorf(`the column %s holds numbers that may or may not be faces; remove it, or head it like the other faces`, textio.Quote(heading))
 		default:
@@ -195,8 +194,8 @@ func (t *table) rowLayout() (names int, faces []int, err error) {
 // countsFaces reports whether a column such as "Sides" gives the number of
 // faces, beside other columns that give the faces themselves.
 func (t *table) countsFaces(j int) bool {
-	others := slices.ContainsFunc(slices.Concat(t.header[:j], t.header[j+1:]), isFaceHeading)
-	return facesWord().MatchString(t.header[j]) && others && numbers(t.column(j)) != nil
+	return facesWord().MatchString(t.header[j]) && numbers(t.column(j)) != nil &&
+		(slices.ContainsFunc(t.header[:j], isFaceHeading) || slices.ContainsFunc(t.header[j+1:], isFaceHeading))
 }
 
 func (t *table) rowDice() ([]entry, error) {

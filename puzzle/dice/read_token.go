@@ -143,11 +143,16 @@ func quotedPrefix(text string) (word string, length int) {
 
 // unquoteFaces opens the quotes that CSV puts around a face or a list of faces.
 func unquoteFaces(pieces []piece) []piece {
+	if count(pieces, quotedPiece) == 0 {
+		return pieces
+	}
 	var opened []piece
 	for i, p := range pieces {
 		var inner []piece
-		if next := trimGaps(pieces[i+1:]); p.kind == quotedPiece && (len(next) == 0 || next[0].kind != colonPiece) {
-			inner = split(p.text)
+		if p.kind == quotedPiece {
+			if next := trimGaps(pieces[i+1:]); len(next) == 0 || next[0].kind != colonPiece {
+				inner = split(p.text)
+			}
 		}
 		faces := count(inner, facePiece)
 		if faces == 0 || count(inner, wordPiece)+count(inner, quotedPiece)+count(inner, colonPiece) > 0 {
