@@ -138,12 +138,32 @@ func diceFile(ctx context.Context, name string) ([]string, dice.Set, error) {
 		return nil, nil, err
 	}
 	defer func() { _ = file.Close() }()
-	names, set, err := dice.ReadSet(file)
+	var (
+		names []string
+		set   dice.Set
+	)
+	// A huge file takes a while to parse, and an interrupt must not wait for it.
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() {
+			if p := recover(); p != nil {
+				err = fmt.Errorf("%w: %v", enumerate.ErrFault, p)
+			}
+			read <- err
+		}()
+		names, set, err = dice.ReadSet(file)
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, nil, ctx.Err()
+	case err = <-read:
+	}
 	if name == "-" {
 		name = "stdin"
 	}
 	if err != nil {
-		err = fmt.Errorf("%s: %w", name, err)
+		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return names, set, err
+	return names, set, nil
 }

@@ -19,8 +19,9 @@ const (
 // A dieBits is a set of dice.
 type dieBits []uint64
 
-func (b dieBits) add(i int)    { b[i/64] |= 1 << (i % 64) }
-func (b dieBits) remove(i int) { b[i/64] &^= 1 << (i % 64) }
+func (b dieBits) add(i int)      { b[i/64] |= 1 << (i % 64) }
+func (b dieBits) has(i int) bool { return b[i/64]>>(i%64)&1 == 1 }
+func (b dieBits) remove(i int)   { b[i/64] &^= 1 << (i % 64) }
 
 func (b dieBits) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
@@ -50,6 +51,19 @@ func newBeatGraph(n int) beatGraph { return beatGraph{dieRows(n, n), dieRows(n, 
 func (g beatGraph) add(winner, loser int) {
 	g.beats[winner].add(loser)
 	g.beatenBy[loser].add(winner)
+}
+
+// isCirculant reports whether moving every die one place on keeps every arc.
+func (g beatGraph) isCirculant() bool {
+	n := len(g.beats)
+	for i, row := range g.beats {
+		for j := range row.all() {
+			if !g.beats[(i+1)%n].has((j + 1) % n) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // A stepBudget ends a search after so many steps, or when its context ends.
@@ -136,14 +150,18 @@ func (g beatGraph) cycles(ctx context.Context, most, steps int) (found [][]int, 
 // one die (Schütte's property), and k+1 dice that are not. If the steps run out,
 // k is only a lower bound and unbeaten is nil.
 func (g beatGraph) opponents(ctx context.Context, steps int) (k int, unbeaten []int) {
-	n := len(g.beats)
+	n, circulant := len(g.beats), g.isCirculant()
 	for ; ; k++ {
 		s := opponentSearch{g, stepBudget{ctx, steps, steps}, dieRows(k+1, n), dieRows(k+1, n), dieRows(k+1, n)}
 		for die := range n {
 			s.rivals[k].add(die)
 			s.allowed[k].add(die)
 		}
-		unbeaten = s.find(k)
+		if circulant && k > 0 { // a rotation takes any opponents to some that include the first die
+			unbeaten = s.choose(0, k)
+		} else {
+			unbeaten = s.find(k)
+		}
 		if steps = s.budget.left; unbeaten != nil || steps < 0 {
 			slices.Sort(unbeaten)
 			return k, unbeaten
@@ -183,17 +201,25 @@ func (s *opponentSearch) find(more int) []int {
 		}
 	}
 	for die := range options.all() {
-		allowed.remove(die) // every choice that holds it is tried now
-		copy(s.allowed[more-1], allowed)
-		for w, word := range s.beatenBy[die] {
-			s.rivals[more-1][w] = rivals[w] & word
-		}
-		if rest := s.find(more - 1); rest != nil {
-			return append(rest, die)
+		if chosen := s.choose(die, more); chosen != nil {
+			return chosen
 		}
 		if !s.budget.spend(4 * len(allowed)) {
 			break
 		}
+	}
+	return nil
+}
+
+// choose looks for opponents that include die, and so many more.
+func (s *opponentSearch) choose(die, more int) []int {
+	s.allowed[more].remove(die) // every choice that holds it is tried now
+	copy(s.allowed[more-1], s.allowed[more])
+	for w, word := range s.beatenBy[die] {
+		s.rivals[more-1][w] = s.rivals[more][w] & word
+	}
+	if rest := s.find(more - 1); rest != nil {
+		return append(rest, die)
 	}
 	return nil
 }

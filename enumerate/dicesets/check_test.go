@@ -171,10 +171,15 @@ func TestCheckGraphSearchesAgreeWithBruteForce(t *testing.T) {
 				}
 			}
 		}
-		if round == 0 {
-			n, g = 7, paleyBeats(t, 7)
+		if round%4 == 0 {
+			g = newBeatGraph(n)
+			for step := 1; 2*step < n; step++ {
+				for i, side := 0, r.IntN(3); i < n && side < 2; i++ {
+					g.add(i, (i+[]int{step, n - step}[side])%n)
+				}
+			}
 		}
-		beats := func(i, j int) bool { return g.beats[i][0]>>j&1 == 1 }
+		beats := func(i, j int) bool { return g.beats[i].has(j) }
 		var want [][]int
 		var walk func(path []int)
 		walk = func(path []int) {
@@ -216,8 +221,8 @@ func TestCheckGraphSearchesAgreeWithBruteForce(t *testing.T) {
 }
 
 func TestCheckOpponentsOfPaleyTournaments(t *testing.T) {
-	// 7, 19 and 67 are the first orders with Schütte's property for 2, 3 and 4.
-	for p, want := range map[int]int{3: 1, 7: 2, 11: 2, 19: 3, 59: 3, 67: 4} {
+	// 7, 19, 67 and 331 are the first orders with Schütte's property for 2 to 5.
+	for p, want := range map[int]int{3: 1, 7: 2, 11: 2, 19: 3, 59: 3, 67: 4, 331: 5} {
 		if k, unbeaten := paleyBeats(t, p).opponents(t.Context(), maxOpponentSteps); k != want || len(unbeaten) != k+1 {
 			t.Errorf("paley:%d: %d opponents and %v, want %d", p, k, unbeaten, want)
 		}
