@@ -22,23 +22,24 @@ func estimate(p *problem.Problem, o Options) float64 {
 	if p.TiesCanHelp() {
 		grids = 2
 	}
-	clauses := 0.0
+	clauses, pairs := 0.0, 0.0
 	for _, arc := range p.Arcs {
 		counts := 1.0
 		if arc.Even || arc.Lead || p.Balanced {
 			counts = 4
 		}
 		clauses += counts * counting(float64(p.Pairs(arc)))
+		pairs += float64(p.Pairs(arc))
 	}
 	n, faces := float64(len(p.Faces)), float64(p.TotalFaces())/float64(len(p.Faces))
 	if usesOrder(p, o) {
-		return clauses + triangles(p)*faces*faces*faces*(4*grids-2) + float64(len(p.Arcs))*faces*faces*grids*4
+		return clauses + triangles(p)*faces*faces*faces*(4*grids-2) + 4*grids*pairs
 	}
 	width := 0.0
 	for _, run := range candidates(p, o) {
 		width += float64(run.High - run.Low + 1)
 	}
-	clauses += 4*n*faces*width + float64(len(p.Arcs))*grids*faces*faces*2*width
+	clauses += 4*n*faces*width + 2*grids*pairs*(width+1)
 	if p.Ties >= problem.NoTies {
 		clauses += n * n * width / 2
 	}

@@ -149,10 +149,11 @@ func (o *order) allowTies(a int) {
 	}
 }
 
-// noWastedLoss keeps only sets with the most wins in total. Let A have to beat
-// B, and a face x of A lie below a face y of B. Raising x to just above y would
-// add a win and take none, unless a die that must beat A has a face between
-// them. Lowering y likewise would, unless a die that B must beat has one there.
+// noWastedLoss prunes sets that do not have the most wins in total. Let A have
+// to beat B, and a face x of A lie below a face y of B. Raising x to just above
+// y would add a win and take none, unless a die that must beat A has a face
+// between them. Lowering y likewise would, unless a die that B must beat has one
+// there. Saying so pays only where there is at most one such die.
 func (o *order) noWastedLoss() {
 	n := len(o.p.Faces)
 	winners, losers := make([][]int, n), make([][]int, n)
@@ -161,42 +162,33 @@ func (o *order) noWastedLoss() {
 	}
 	for _, arc := range o.p.Arcs {
 		a, b := arc.From, arc.To
-		unseen := func(c int) bool { return o.grids[a][c] == nil || o.grids[b][c] == nil }
-		for _, blockers := range [][]int{winners[a], losers[b]} {
-			if len(blockers) > maxBlockers || slices.ContainsFunc(blockers, unseen) {
-				continue
-			}
-			for i, row := range o.grids[a][b] {
-				for j, won := range row {
-					o.wonOrBlocked(won, a, i, b, j, blockers)
-				}
-			}
-			if slices.Equal(winners[a], losers[b]) {
-				break
-			}
+		if len(winners[a]) == 0 || len(losers[b]) == 0 {
+			o.f.Clause(o.grids[a][b][0][o.p.Faces[b]-1]) // nothing stops A from winning every pair
+			continue
+		}
+		if len(winners[a]) == 1 {
+			o.between(a, b, winners[a][0])
+		}
+		if len(losers[b]) == 1 && !slices.Equal(winners[a], losers[b]) {
+			o.between(a, b, losers[b][0])
 		}
 	}
 }
 
-// maxBlockers is the most dice for which saying that one is between two faces
-// prunes enough to pay for its clauses.
-var maxBlockers = envInt("MB", 3)
-
-func (o *order) wonOrBlocked(won pb.Lit, a, i, b, j int, blockers []int) {
-	clause := []pb.Lit{won}
-	for _, c := range blockers {
-		between := -won
-		if len(blockers) > 1 {
-			between = o.f.Var()
-		}
-		clause = append(clause, between)
-		// Die c does not step from below x to above y.
-		below := pb.True
-		for k := range o.p.Faces[c] {
-			o.f.Clause(-between, -below, -o.grids[c][b][k][j])
-			below = o.grids[a][c][i][k]
-		}
-		o.f.Clause(-between, -below)
+// between demands a face of c between any face of a and a higher face of b.
+func (o *order) between(a, b, c int) {
+	if o.grids[a][c] == nil || o.grids[c][b] == nil {
+		return
 	}
-	o.f.Clause(clause...)
+	for i, row := range o.grids[a][b] {
+		for j, won := range row {
+			// Die c does not step from below the one to above the other.
+			below := pb.True
+			for k := range o.p.Faces[c] {
+				o.f.Clause(won, -below, -o.grids[c][b][k][j])
+				below = o.grids[a][c][i][k]
+			}
+			o.f.Clause(won, -below)
+		}
+	}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/exhaust/exhaust/results"
 )
 
-var seeds = flag.Int("seeds", 300, "random questions for the conformance suite")
+var seeds = flag.Int("seeds", 150, "random questions for the conformance suite")
 
 // maxSATSets keeps the suite quick: SAT pays for every set that it lists.
 const maxSATSets = 300

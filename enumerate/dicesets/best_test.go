@@ -1,0 +1,113 @@
+package dicesets
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"testing"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/internal/dicetest"
+	"github.com/exhaust/exhaust/internal/problem"
+	"github.com/exhaust/exhaust/puzzle/dice"
+	"github.com/exhaust/exhaust/results"
+)
+
+func TestKnownOptima(t *testing.T) {
+	for _, c := range []struct {
+		graph string
+		goal  dice.Goal
+		want  string
+	}{
+		{"cycle:3", dice.BestOdds, "21/36"}, {"cycle:4", dice.BestOdds, "24/36"}, {"five-elements", dice.BestOdds, "20/36"},
+		{"cycle:3", dice.LowestTop, "5"}, {"five-elements", dice.LowestTop, "7"},
+		{"paley:7", dice.FewestFaces, "3"}, {"paley:11", dice.FewestFaces, "5"},
+		{"A>B", dice.BestOdds, "36/36"}, {"A=B", dice.LowestTop, "1"}, {"A>B", dice.FewestFaces, "1"},
+	} {
+		graph, _ := dice.ParseGraph(c.graph)
+		a, err := Best(t.Context(), dice.Question{Graph: graph}, dice.Objective{Goal: c.goal}, Options{})
+		if err != nil || a.Best != c.want || !a.Optimal || a.Status != results.Found {
+			t.Errorf("%s of %s: got %+v, %v; want %s", c.goal, c.graph, a, err, c.want)
+		}
+	}
+}
+
+// naiveBest returns the best value by brute force, or "" if there is no set.
+func naiveBest(q dice.Question, goal dice.Goal, most int) string {
+	switch goal {
+	case dice.LowestTop:
+		for top := problem.LowestTop(q); top <= most; top++ {
+			if q.Values = (&dice.Range{Low: 1, High: top}); len(dicetest.Labelled(q)) > 0 {
+				return fmt.Sprint(top)
+			}
+		}
+	case dice.FewestFaces:
+		for faces := 1; faces <= most; faces++ {
+			if len(dicetest.Labelled(problem.WithFaces(q, faces))) > 0 {
+				return fmt.Sprint(faces)
+			}
+		}
+	case dice.BestOdds:
+		var weakest []*big.Rat
+		for _, set := range dicetest.Labelled(q) {
+			var chances []*big.Rat
+			for _, arc := range q.Graph.Arcs() {
+				if wins, _ := dicetest.Play(set[arc.From], set[arc.To]); !arc.Even {
+					chances = append(chances, big.NewRat(int64(wins), int64(q.Faces[arc.From]*q.Faces[arc.To])))
+				}
+			}
+			weakest = append(weakest, slices.MinFunc(chances, (*big.Rat).Cmp))
+		}
+		if weakest != nil {
+			return slices.MaxFunc(weakest, (*big.Rat).Cmp).RatString()
+		}
+	}
+	return ""
+}
+
+func TestBestAgreesWithBruteForce(t *testing.T) {
+	compared := 0
+	for seed := range uint64(*seeds) {
+		q := dicetest.Question(1000+seed, false)
+		asked, objective := q, dice.Objective{Goal: []dice.Goal{dice.BestOdds, dice.LowestTop, dice.FewestFaces}[seed%3]}
+		switch {
+		case objective.Goal == dice.LowestTop && q.Values != nil:
+			objective.Max, asked.Values = max(q.Values.High-q.Values.Low+1, 1), nil
+		case objective.Goal == dice.FewestFaces:
+			objective.Max, asked.Faces = slices.Min(q.Faces), nil
+		case objective.Goal == dice.LowestTop:
+			continue
+		}
+		if _, err := (dice.Request{Command: dice.Best, Question: asked, Objective: objective}).Normalise(); err != nil {
+			continue
+		}
+		a, err := Best(t.Context(), asked, objective, Options{})
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		got := a.Best
+		if value, ok := new(big.Rat).SetString(got); ok {
+			got = value.RatString()
+		}
+		if want := naiveBest(q, objective.Goal, objective.Max); got != want || a.Optimal != (want != "") {
+			t.Errorf("seed %d, goal %s: got %q, want %q", seed, objective.Goal, a.Best, want)
+		}
+		compared++
+	}
+	if compared < *seeds/2 {
+		t.Errorf("only %d questions were compared", compared)
+	}
+}
+
+func TestBestKeepsItsSetWhenCutShort(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	// The first report of progress comes when the odds have become hard to raise.
+	o := Options{Options: enumerate.Options{Progress: func(enumerate.Progress) { cancel() }}}
+	a, err := Best(ctx, question(t, `"graph":"paley:11","faces":15`), dice.Objective{}, o)
+	if !errors.Is(err, context.Canceled) || a.Status != results.Unknown || a.Optimal || a.Set == nil || a.Best == "" {
+		t.Errorf("got %+v, %v", a, err)
+	}
+}
