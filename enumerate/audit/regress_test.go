@@ -69,21 +69,23 @@ func TestRegressCutShortIsUnknown(t *testing.T) {
 	}
 }
 
-// TestPublishedResults recomputes the quick entries about games and guessing
-// puzzles. With EXHAUST_SLOW set, it also recomputes their slow ones.
+// TestPublishedResults recomputes the catalogue. It leaves out the entries that
+// take longest, unless EXHAUST_SLOW is set.
 func TestPublishedResults(t *testing.T) {
 	entries, err := results.Catalogue()
 	if err != nil {
 		t.Fatal(err)
 	}
-	entries = slices.DeleteFunc(entries, func(e results.Entry) bool { return !strings.HasPrefix(e.ID, "g") })
+	for i, e := range entries {
+		entries[i].Slow = e.Slow || e.Cases() > 1000 || strings.HasPrefix(e.ID, "dice/paley-19/")
+	}
 	r, err := Regress(t.Context(), entries, os.Getenv("EXHAUST_SLOW") != "", enumerate.Options{}, func(e results.EntryReport) error {
 		if !slices.Contains([]results.EntryOutcome{results.EntryPassed, results.EntryRefuted, results.EntrySkipped}, e.Outcome) {
 			t.Errorf("%s: %s: %s", e.ID, e.Outcome, e.Detail)
 		}
 		return nil
 	})
-	if err != nil || r.Count(results.EntryPassed) < 50 {
+	if err != nil || r.Count(results.EntryPassed) < 100 {
 		t.Errorf("%d passed, error %v", r.Count(results.EntryPassed), err)
 	}
 }
