@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/xml"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"math/big"
@@ -167,11 +168,20 @@ func TestDiceCirclesAreClear(t *testing.T) {
 	}
 }
 
+// seedRapid makes a property test the same on every run, unless -rapid.seed is given.
+func seedRapid(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		_ = seed.Set("1")
+		t.Cleanup(func() { _ = seed.Set("0") })
+	}
+}
+
 // Whatever the names, no control character is written, and what is read back
 // is the same dice. Only a table, which cannot quote a name, may be refused.
 func TestDiceAreReadBack(t *testing.T) {
 	plain := append(strings.Fields("A B C Red 红色 1 2 3 D1 F1 -5 #x //x 'x x;y a,b a|1"), "Die 1", "dark red", "A beats B")
 	odd := []string{"Total", "Faces", "die", " x", "a: 1", "- x", "1. x", "x\ny", "\u202ex", "\x9b", "Ａ", "**x**", "Note", "%", "{", "[]", "Arc", "Face 1", "?"}
+	seedRapid(t)
 	rapid.Check(t, func(t *rapid.T) {
 		name, tame := rapid.SampledFrom(slices.Concat(plain, hostileNames)), rapid.Bool().Draw(t, "tame")
 		if !tame {

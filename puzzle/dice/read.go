@@ -130,7 +130,7 @@ func withoutReport(lines []textio.Line) ([]textio.Line, error) {
 		return lines, nil
 	}
 	for _, l := range lines[first+length:] {
-		if strings.HasSuffix(l.Text, ".") || strings.Contains(l.Text, "%") {
+		if strings.HasSuffix(l.Text, ".") || strings.Contains(l.Text, "%") || strings.Contains(l.Text, "best reply") {
 			continue
 		}
 		if entries, _ := parseLine(l.Text, true); len(entries) > 0 && len(entries[0].faces) > 1 {

@@ -103,6 +103,7 @@ var readable = [][2]string{
 	{"A <- c(2,4,9)\nB = np.array([1,6,8])\nC = (3,5,7)", abc},
 	{"Faces 1 2 3\nA 2 4 9\nB 1 6 8\nC 3 5 7", abc},
 	{"Seite;1;2;3\nA;2;4;9\nB;1;6;8\nC;3;5;7", abc},
+	{"A: 2 4 9\nB: 1 6 8\nC: 3 5 7\nA beats B  5/9\n  1  2  #3  mean  best reply", abc},
 	{"Die Faces\nA 2 4 9\nB 1 6 8\nC 3 5 7", abc},
 	{"Die,Faces\nA,2,4,9\nB,1,6,8\nC,3,5,7", abc},
 	{"Die,1,2,3,Sum\nA,2,4,9,15\nB,1,6,8,15\nC,3,5,7,15", abc},
