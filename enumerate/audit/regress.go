@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -139,7 +140,8 @@ func (t *trial) run(ctx context.Context, o enumerate.Options) error {
 	if t.refutes {
 		t.shown = answer
 	}
-	t.answer, err = textio.JSON(answer)
+	data, err := answer.MarshalJSON() // an encoder would copy a large table twice more
+	t.answer = bytes.TrimSpace(data)
 	return err
 }
 
