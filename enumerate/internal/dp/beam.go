@@ -98,10 +98,11 @@ func (s *sweep) narrow(nodes []*node) {
 
 // widen sets the beam for the next round. Once a beam drops few states, the
 // whole sweep is not much dearer, so it leaps ahead.
-func (s *sweep) widen() {
-	growth := beamGrowth
+func (s *sweep) widen() (growth int) {
+	growth = beamGrowth
 	if seen, dropped := s.seen.Swap(0), s.dropped.Swap(0); dropped*fewDropped < seen {
 		growth *= beamGrowth
 	}
 	s.beam = min(s.beam*growth, maxRows)
+	return growth
 }

@@ -17,18 +17,21 @@ func Count(ctx context.Context, p *problem.Problem, o enumerate.Options) (*big.I
 	if err != nil {
 		return nil, err
 	}
-	return m.count(ctx, o.WithDefaults(), m.forecast().dense)
+	return m.count(ctx, o.WithDefaults(), m.forecast())
 }
 
-func (m *model) count(ctx context.Context, o enumerate.Options, dense bool) (*big.Int, error) {
-	s, err := newSweep(ctx, m, o, !dense)
+func (m *model) count(ctx context.Context, o enumerate.Options, how forecast) (*big.Int, error) {
+	s, err := newSweep(ctx, m, o)
+	if err == nil && !how.dense {
+		err = s.addFrontiers(m, max(how.entries, freeFrontier))
+	}
 	if err != nil {
 		return nil, err
 	}
 	total, shares := new(big.Int), m.cases()
 	for i, share := range shares {
 		s.model, s.part, s.of = m.withShare(share), i, len(shares)
-		last, err := s.weigh(dense)
+		last, err := s.weigh(how.dense)
 		if err != nil {
 			return nil, err
 		}

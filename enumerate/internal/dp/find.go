@@ -12,13 +12,17 @@ import (
 	"github.com/exhaust/exhaust/puzzle/dice"
 )
 
+// entriesPerRow is how many entries of frontiers are worth building for each
+// row that the next sweep may read.
+const entriesPerRow = 8
+
 // Find returns a solution of p, the same on every run, or nil if there is none.
 func Find(ctx context.Context, p *problem.Problem, o enumerate.Options) (dice.Set, error) {
 	m, err := newModel(p, Finding)
 	if err != nil {
 		return nil, err
 	}
-	s, err := newSweep(ctx, m, o.WithDefaults(), true)
+	s, err := newSweep(ctx, m, o.WithDefaults())
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +32,11 @@ func Find(ctx context.Context, p *problem.Problem, o enumerate.Options) (dice.Se
 // find sweeps the given cases of m with ever wider beams. It gives a case up
 // only after a sweep that dropped nothing.
 func (s *sweep) find(m *model, shares []int, beam int) (dice.Set, error) {
-	for s.beam = beam; len(shares) > 0; s.widen() {
+	s.beam, s.work = beam, 0
+	for growth := 0; len(shares) > 0; growth = s.widen() {
+		if err := s.addFrontiers(m, freeFrontier+entriesPerRow*growth*s.work); err != nil {
+			return nil, err
+		}
 		var open []int
 		for i, share := range shares {
 			s.model, s.part, s.of = m.withShare(share), i, len(shares)

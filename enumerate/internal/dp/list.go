@@ -28,16 +28,15 @@ func List(ctx context.Context, p *problem.Problem, o enumerate.Options, yield fu
 	if err != nil {
 		return err
 	}
-	s, err := newSweep(ctx, finder, o.WithDefaults(), true)
+	s, err := newSweep(ctx, finder, o.WithDefaults())
 	if err != nil {
 		return err
 	}
 	s.options.Progress = func(enumerate.Progress) {} // a list has no known end
 	w := &walker{ctx: ctx, meter: s.meter, yield: yield, pattern: m.emptySet(), set: m.emptySet()}
-	w.bound = s.bound // both models have the same tallies of wins
 	for _, share := range m.cases() {
 		if w.guide, err = s.find(finder, []int{share}, firstBeam); w.guide != nil {
-			w.model = m.withShare(share)
+			w.model, w.bound = m.withShare(share), s.bound // both models have the same tallies of wins
 			err = w.list()
 		}
 		if errors.Is(err, errStopped) {

@@ -2,6 +2,7 @@ package dp
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"sync/atomic"
 	"unsafe"
@@ -23,10 +24,9 @@ type meter struct {
 // reserve accounts for bytes that are about to be allocated.
 func (m *meter) reserve(bytes float64) error {
 	live := float64(m.live.Load()) + bytes
-	err := budget.Check("the sweep over values, by the part done so far,", withGarbage(live), m.limit,
-		"try fewer faces or dice, a narrower --values or another engine")
-	if err != nil {
-		return err
+	if withGarbage(live) > float64(m.limit) {
+		return fmt.Errorf("%w: the tables of the dp engine have outgrown the memory budget of %s; "+
+			"try fewer faces or dice or another engine, or raise --max-memory", budget.ErrTooLarge, budget.Size(float64(m.limit)))
 	}
 	if m.live.Add(int64(bytes))+m.garbage.Load() > m.limit {
 		return m.collect()

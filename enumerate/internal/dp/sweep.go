@@ -71,6 +71,7 @@ type sweep struct {
 
 	beam          int          // when finding: the most states that a spot keeps
 	seen, dropped atomic.Int64 // states on fronts, and those outside the beam
+	work          int          // rows read: a measure of time that is the same on every run
 	part, of      int          // which of how many cases this is, for progress
 
 	ranks map[int]*rank
@@ -78,12 +79,9 @@ type sweep struct {
 	key   []byte
 }
 
-func newSweep(ctx context.Context, m *model, o enumerate.Options, bounded bool) (s *sweep, err error) {
-	s = &sweep{model: m, ctx: ctx, options: o, meter: &meter{ctx: ctx, limit: o.MaxMemory}}
-	if s.views, err = m.symmetries(ctx); err == nil && bounded {
-		s.bound, err = m.triangles(s.meter)
-	}
-	return s, err
+func newSweep(ctx context.Context, m *model, o enumerate.Options) (*sweep, error) {
+	views, err := m.symmetries(ctx)
+	return &sweep{model: m, ctx: ctx, options: o, meter: &meter{ctx: ctx, limit: o.MaxMemory}, views: views}, err
 }
 
 // run sweeps from the start, whose table is given, and returns the final node,
@@ -139,7 +137,7 @@ func (s *sweep) jobsFor(nodes []*node) int {
 			rows += e.from.size
 		}
 	}
-	if rows < parallelRows {
+	if s.work += rows; rows < parallelRows {
 		return 1
 	}
 	return min(s.options.Jobs, len(nodes))

@@ -7,14 +7,16 @@ package dp
 
 import "slices"
 
-// maxFrontier bounds the entries of all the tables together.
-const maxFrontier = 1 << 25
+// Limits on the entries of all the tables together.
+const (
+	freeFrontier = 1 << 20 // takes no time to speak of
+	maxFrontier  = 1 << 29
+)
 
 // A frontier is the table for dice a, b and c with arcs ab, bc and ca.
 type frontier struct {
-	faces  [3]int
-	slack  [2]int // the most that ab and bc have
-	starts []int  // of each sheet, by faces left
+	shape
+	starts []int // of each sheet, by faces left
 	least  []uint16
 }
 
@@ -31,7 +33,7 @@ func (f *frontier) sheet(a, b, c int) sheet {
 	return sheet{min(a*b, f.slack[0]), min(b*c, f.slack[1]), f.least[start:]}
 }
 
-func (f *frontier) entries() (total int) {
+func (f shape) entries() (total int) {
 	for b := range f.faces[1] + 1 {
 		var sides [2]int
 		for i := range sides {
@@ -114,27 +116,60 @@ func (m *model) cycles() (all triangles) {
 	return all
 }
 
-// triangles returns the cycles whose frontiers are small enough to build.
-func (m *model) triangles(meter *meter) (kept triangles, err error) {
-	built := map[[5]int]*frontier{}
-	room := int(min(maxFrontier, meter.limit/16))
+// A shape is what a frontier depends on.
+type shape struct {
+	faces [3]int
+	slack [2]int // the most that ab and bc have
+}
+
+func (m *model) shapeOf(t *triangle) shape {
+	return shape{
+		faces: [3]int{m.Faces[t.dice[0]], m.Faces[t.dice[1]], m.Faces[t.dice[2]]},
+		slack: [2]int{m.tallies[t.tallies[0]].slack, m.tallies[t.tallies[1]].slack},
+	}
+}
+
+// frontierEntries returns the size of all the frontiers of m, or something
+// above maxFrontier.
+func (m *model) frontierEntries() (total int) {
+	seen, last := map[shape]bool{}, shape{}
 	for _, t := range m.cycles() {
-		f := &frontier{
-			faces: [3]int{m.Faces[t.dice[0]], m.Faces[t.dice[1]], m.Faces[t.dice[2]]},
-			slack: [2]int{m.tallies[t.tallies[0]].slack, m.tallies[t.tallies[1]].slack},
-		}
-		key := [5]int{f.faces[0], f.faces[1], f.faces[2], f.slack[0], f.slack[1]}
-		if built[key] == nil && f.entries() <= room {
-			if err := f.build(meter); err != nil {
-				return nil, err
+		if s := m.shapeOf(&t); s != last && !seen[s] {
+			seen[s], last = true, s
+			if total += s.entries(); total > maxFrontier {
+				break
 			}
-			built[key], room = f, room-len(f.least)
-		}
-		if t.frontier = built[key]; t.frontier != nil {
-			kept = append(kept, t)
 		}
 	}
-	return kept, nil
+	return total
+}
+
+// addFrontiers gives frontiers to those triangles of m that have none, as far
+// as so many entries in all and a quarter of the memory go.
+func (s *sweep) addFrontiers(m *model, room int) error {
+	room = int(min(int64(room), maxFrontier, s.meter.limit/8))
+	built := map[shape]*frontier{}
+	for _, t := range s.bound {
+		if built[t.frontier.shape] == nil {
+			built[t.frontier.shape], room = t.frontier, room-len(t.frontier.least)
+		}
+	}
+	s.bound = nil
+	for _, t := range m.cycles() {
+		key := m.shapeOf(&t)
+		f, seen := built[key]
+		if !seen && key.entries() <= room {
+			f = &frontier{shape: key}
+			if err := f.build(s.meter); err != nil {
+				return err
+			}
+			room -= len(f.least)
+		}
+		if built[key], t.frontier = f, f; f != nil {
+			s.bound = append(s.bound, t)
+		}
+	}
+	return nil
 }
 
 func (ts triangles) clone() triangles { return slices.Clone(ts) }
