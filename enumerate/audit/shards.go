@@ -70,9 +70,9 @@ var errCutOff = errors.New("cut off")
 // asLines returns content as it was printed, if another program has since
 // re-encoded or indented it.
 func asLines(content *io.SectionReader) *io.SectionReader {
-	head := make([]byte, 11)
+	head := make([]byte, 16)
 	n, _ := content.ReadAt(head, 0) // a read error comes back below
-	if text := string(head[:n]); strings.HasPrefix(text, `{"schema":1`) || strings.HasPrefix(text, `{"dice":[[`) {
+	if text := string(head[:n]); strings.HasPrefix(text, `{"schema":1,"`) || strings.HasPrefix(text, `{"dice":[[`) {
 		return content
 	}
 	var lines bytes.Buffer

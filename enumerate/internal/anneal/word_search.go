@@ -194,4 +194,3 @@ func (w *word) bestMeeting(low, high int, best *exchange) {
 	}
 	w.spent += int64(30 + 3*(up+len(between)-down))
 }
-

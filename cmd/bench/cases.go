@@ -1,0 +1,162 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/exhaust/exhaust/encode"
+	"github.com/exhaust/exhaust/puzzle/dice"
+)
+
+//go:embed cycles.lp
+var cyclesProgram []byte
+
+type benchCase struct {
+	name  string
+	ours  contender
+	peers []contender
+}
+
+// A workshop makes contenders, which keep their files in dir.
+type workshop struct{ exhaust, dir string }
+
+func cases(exhaust, dir string) []benchCase {
+	w := workshop{exhaust, dir}
+	none := func(graph string, faces, wins int) benchCase {
+		return benchCase{
+			fmt.Sprintf("none, %s, %d faces, %d/%d", graph, faces, wins, faces*faces),
+			w.ours(1, "dice find --no-check --solver gophersat --graph %s --faces %d --at-least %d/%d", graph, faces, wins, faces*faces),
+			w.textbook(graph, faces, wins, 20),
+		}
+	}
+	paley := func(order, faces int, peers ...contender) benchCase {
+		return benchCase{
+			fmt.Sprintf("find paley:%d, %d faces", order, faces),
+			w.ours(0, "dice find --solver gophersat --seed {seed} --graph paley:%d --faces %d", order, faces), peers,
+		}
+	}
+	lp := filepath.Join(dir, "cycles.lp")
+	return []benchCase{
+		{"find five-elements, 1..99", w.ours(0, "dice find --graph five-elements --values 1..99"), []contender{randomTrials("five-elements", 6, 99)}},
+		{"list cycle:3, 1..9, labelled", w.ours(0, "dice list --values 1..9 --labelled"), []contender{
+			program("clingo, printing nothing", []int{30}, "clingo", lp, "-c", "top=9", "--models=0", "--quiet").
+				after(func(context.Context) error { return os.WriteFile(lp, cyclesProgram, 0o666) }),
+		}},
+		{"count cycle:3, 1..99", w.ours(0, "dice count --values 1..99"), nil},
+		{"count five-elements, 1..11", w.ours(0, "dice count --graph five-elements --values 1..11"), nil},
+		{"count A121228, term 12", w.ours(0, "dice count --faces 12 --values 1..36 --all-different"), nil},
+		none("cycle:3", 20, 245),
+		none("five-elements", 10, 57),
+		paley(19, 5, w.textbook("paley:19", 5, 13, 10)...),
+		paley(31, 7), paley(43, 9), paley(67, 13),
+		w.census(),
+		w.batch(),
+	}
+}
+
+func (w workshop) ours(code int, format string, args ...any) contender {
+	return program("exhaust", []int{code}, append([]string{w.exhaust}, strings.Fields(fmt.Sprintf(format, args...))...)...)
+}
+
+// textbook returns clasp and CaDiCaL on the textbook formula, whose verdict has the given exit code.
+func (w workshop) textbook(graph string, faces, wins, code int) []contender {
+	path := filepath.Join(w.dir, "textbook")
+	write := func(form func(*textbook) []byte) func(context.Context) error {
+		return func(context.Context) error {
+			g, err := dice.ParseGraph(graph)
+			if err != nil {
+				return err
+			}
+			return os.WriteFile(path, form(newTextbook(g, faces, wins)), 0o666)
+		}
+	}
+	return []contender{
+		program("clasp, textbook formula", []int{code, code | 20}, "clasp", "--quiet", "--seed={seed}", path).after(write((*textbook).opb)),
+		program("CaDiCaL, textbook formula", []int{code}, "cadical", "-q", "--seed={seed}", path).after(write((*textbook).dimacs)),
+	}
+}
+
+// onAllCores returns the contender that runs many, as many at once as there are cores.
+func onAllCores(name string, many *[]contender) contender {
+	return contender{name: name, run: func(ctx context.Context, seed int) error {
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(runtime.NumCPU())
+		for _, c := range *many {
+			group.Go(func() error { return c.run(ctx, seed) })
+		}
+		return group.Wait()
+	}}
+}
+
+// census asks of every tournament of eight dice whether three faces will do.
+// CaDiCaL is given our formulas, ready made, and writes no proofs.
+func (w workshop) census() benchCase {
+	path := filepath.Join(w.dir, "tournaments")
+	var graphs []byte
+	generate := func(ctx context.Context) (err error) {
+		if graphs, err = exec.CommandContext(ctx, "nauty-gentourng", "-q", "-z", "8").Output(); err != nil {
+			return err
+		}
+		return os.WriteFile(path, graphs, 0o666)
+	}
+	var solvers []contender
+	encodeAll := func(ctx context.Context) error {
+		for i, line := range strings.Fields(string(graphs)) {
+			formula := fmt.Sprint(path, i, ".cnf")
+			if err := writeFormula(ctx, formula, line); err != nil {
+				return err
+			}
+			solvers = append(solvers, program("", []int{10, 20}, "cadical", "-q", formula))
+		}
+		return nil
+	}
+	return benchCase{
+		"sweep 6880 tournaments, 3 faces",
+		program("exhaust", []int{0}, w.exhaust, "dice", "sweep", path, "--faces", "3").after(generate, "nauty-gentourng"),
+		[]contender{onAllCores("CaDiCaL, once a graph", &solvers).after(encodeAll, "cadical")},
+	}
+}
+
+func writeFormula(ctx context.Context, path, graph string) error {
+	g, err := dice.ParseGraph(graph)
+	if err != nil {
+		return err
+	}
+	e, err := encode.Dice(ctx, dice.Question{Graph: g, Faces: []int{3}}, encode.Options{})
+	if err != nil {
+		return err
+	}
+	cnf, err := e.CNF(ctx)
+	var text bytes.Buffer
+	if err == nil {
+		err = cnf.WriteDIMACS(&text)
+	}
+	return errors.Join(err, os.WriteFile(path, text.Bytes(), 0o666))
+}
+
+// batch asks 1000 small questions, with and without a solution.
+func (w workshop) batch() benchCase {
+	var lines []byte
+	var each []contender
+	for i := range 1000 {
+		graph, faces, values := fmt.Sprint("cycle:", 3+i%4), fmt.Sprint(2+i/4%5), fmt.Sprint("1..", 4+i/20)
+		lines = fmt.Appendf(lines, `{"command":"dice find","graph":%q,"faces":%s,"values":%q}`+"\n", graph, faces, values)
+		each = append(each, program("", []int{0, 1}, w.exhaust, "dice", "find", "--graph", graph, "--faces", faces, "--values", values))
+	}
+	path := filepath.Join(w.dir, "questions")
+	return benchCase{
+		"batch of 1000 small finds",
+		program("exhaust", []int{0}, w.exhaust, "batch", path).after(func(context.Context) error { return os.WriteFile(path, lines, 0o666) }),
+		[]contender{onAllCores("exhaust, once a question", &each)},
+	}
+}

@@ -1,0 +1,166 @@
+package audit
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/dicesets"
+	"github.com/exhaust/exhaust/enumerate/internal/dicetest"
+	"github.com/exhaust/exhaust/puzzle/dice"
+	"github.com/exhaust/exhaust/results"
+)
+
+// savedDice returns a copy of a folder of testdata/dice1, which holds answers,
+// proofs and shards in the first version of each format.
+func savedDice(t testing.TB, name string) fstest.MapFS {
+	t.Helper()
+	folder, copied := os.DirFS("testdata/dice1/"+name), fstest.MapFS{}
+	files, _ := fs.Glob(folder, "*")
+	for _, file := range files {
+		data, err := fs.ReadFile(folder, file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		copied[file] = &fstest.MapFile{Data: data}
+	}
+	return copied
+}
+
+func verifyText(t testing.TB, answer []byte, folder fs.FS) (established string, err error) {
+	err = Verify(t.Context(), bytes.NewReader(answer), folder, enumerate.Options{}, func(v Verified) {
+		established += strings.Join(v.Established, "\n")
+	})
+	return established, err
+}
+
+func TestSavedDiceAnswersVerify(t *testing.T) {
+	for path, want := range map[string]string{
+		"none-drat/answer.json":  `"proof.drat" refutes`,
+		"none-lrat/answer.json":  "Still trusted: encoding 1.",
+		"best-odds/answer.json":  "So 9/16 is optimal.",
+		"best-top/answer.json":   "No set exists on 1..4",
+		"best-faces/answer.json": "No set exists with 2 faces",
+		"answers/find.json":      "The 4 dice meet",
+		"answers/none.json":      "made a new one",
+		"answers/count.json":     "a second engine",
+		"answers/list.json":      "The list is complete",
+	} {
+		name, file, _ := strings.Cut(path, "/")
+		folder := savedDice(t, name)
+		if got, err := verifyText(t, folder[file].Data, folder); err != nil || !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, %v; want %q", path, got, err, want)
+		}
+	}
+}
+
+func TestVerifyRejects(t *testing.T) {
+	swap := func(pattern, with string) func([]byte) []byte {
+		return func(data []byte) []byte {
+			at := regexp.MustCompile(pattern).FindIndex(data)
+			if at == nil {
+				t.Fatalf("no %s in %s", pattern, data)
+			}
+			return []byte(string(data[:at[0]]) + with + string(data[at[1]:]))
+		}
+	}
+	half := func(data []byte) []byte { return data[:len(data)/2] }
+	other := func([]byte) []byte { return savedDice(t, "best-top")["formula.cnf"].Data }
+	for _, c := range []struct {
+		path string
+		edit func([]byte) []byte
+		want string
+	}{
+		{"none-drat/proof.drat", swap(`(?s).*`, ""), "does not refute"},
+		{"none-drat/proof.drat", swap(`(?s).*`, "0\n"), "does not refute"},
+		{"none-drat/proof.drat", half, "does not refute"},
+		{"none-drat/proof.drat", swap(`^`, "900 0\n-900 0\n"), "does not refute"},
+		{"none-lrat/proof.lrat", half, "does not refute"},
+		{"none-drat/formula.cnf", other, "not the formula of this question"},
+		{"none-drat/formula.cnf", half, "not the formula of this question"},
+		{"none-drat/answer.json", swap(`5/8`, "9/16"), "not the formula of this question"},
+		{"none-drat/answer.json", swap(`"symmetry":true`, `"symmetry":false`), "not the formula"},
+		{"none-drat/answer.json", swap(`"format":"drat"`, `"format":"drat","first":2`), "not the formula"},
+		{"none-drat/answer.json", swap(`\[\{.*\}\]`, "[]"), "needs 1 proofs"},
+		{"none-drat/answer.json", swap(`proof.drat`, "../proof.drat"), "does not hold"},
+		{"none-drat/answer.json", swap(`"none"`, `"found"`), "holds no dice"},
+		{"best-odds/answer.json", swap(`9/16`, "10/16"), "weakest arc"},
+		{"best-top/answer.json", swap(`"best":"5"`, `"best":"4"`), "top value is 5"},
+		{"best-faces/answer.json", swap(`\[1,2\]`, "[2]"), "does not rule out"},
+		{"answers/find.json", swap(`"dice":\[\[\d+`, `"dice":[[99`), ""},
+		{"answers/find.json", swap(`"wins":\[\[\d+`, `"wins":[[99`), "not 99"},
+		{"answers/find.json", swap(`"rule"`, `"at_least":"3/4","rule"`), "less than 3/4"},
+		{"answers/none.json", swap(`1\.\.4`, "1..5"), "a set exists"},
+		{"answers/count.json", swap(`581`, "582"), "counts 581"},
+		{"answers/count.json", swap(`1743`, "1744"), "1743 labelled"},
+		{"answers/list.json", swap(`.*\n`, ""), "holds 14 sets"},
+		{"answers/list.json", swap(`\{"schema.*`, ""), "cut off"},
+		{"answers/list.json", func(b []byte) []byte { return swap(`"15"`, `"14"`)(swap(`.*\n`, "")(b)) }, "not complete"},
+		{"answers/list.json", func(b []byte) []byte {
+			return swap(`"15"`, `"16"`)(swap(`^`, string(b[:bytes.IndexByte(b, '\n')]))(b))
+		}, "there twice"},
+	} {
+		name, file, _ := strings.Cut(c.path, "/")
+		folder := savedDice(t, name)
+		if folder[file].Data = c.edit(folder[file].Data); name != "answers" {
+			file = "answer.json"
+		}
+		if _, err := verifyText(t, folder[file].Data, folder); !errors.Is(err, ErrFalse) || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want a rejection with %q", c.path, err, c.want)
+		}
+	}
+}
+
+// TestFreshDiceAnswersVerify saves the answer to every command on random questions.
+func TestFreshDiceAnswersVerify(t *testing.T) {
+	for seed := range uint64(60) {
+		r := dice.Request{Command: []dice.Command{dice.Find, dice.Best, dice.Count, dice.List}[seed%4], Question: dicetest.Question(seed, false)}
+		if _, err := r.Normalise(); err != nil {
+			continue
+		}
+		var o dicesets.Options
+		if seed%4 < 2 {
+			o.ProofDir = t.TempDir()
+		} else if r.Command == dice.List {
+			r.Listing.Limit = 50
+		}
+		a, err := answerDice(t.Context(), r, o)
+		var text bytes.Buffer
+		if err == nil {
+			err = results.WriteJSON(&text, a)
+		}
+		if err == nil {
+			_, err = verifyText(t, text.Bytes(), os.DirFS(o.ProofDir))
+		}
+		if err != nil {
+			t.Errorf("seed %d: %v\n%s", seed, err, &text)
+		}
+	}
+}
+
+func FuzzDiceAnswer(f *testing.F) {
+	for _, path := range []string{"answers/find.json", "answers/count.json", "best-faces/answer.json", "shards/count-0.json"} {
+		name, file, _ := strings.Cut(path, "/")
+		f.Add(savedDice(f, name)[file].Data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var first, second results.Dice
+		if first.UnmarshalJSON(data) != nil {
+			return
+		}
+		if written, err := first.MarshalJSON(); err != nil || second.UnmarshalJSON(written) != nil {
+			t.Errorf("%s does not read back", written)
+		}
+		if a := (&diceAudit{Dice: &first}); first.Request.Command == dice.Best && first.Request.Question.ReverseAt == 0 {
+			if _, err := a.best(); errors.Is(err, enumerate.ErrFault) {
+				t.Error(err)
+			}
+		}
+	})
+}
