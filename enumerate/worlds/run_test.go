@@ -97,7 +97,9 @@ func FuzzRun(f *testing.F) {
 		defer cancel()
 		q := guess.Run{Text: text, Explain: true}
 		a, err := worlds.Run(ctx, q, enumerate.Options{MaxMemory: 16 << 20})
-		if err != nil {
+		if errors.Is(err, enumerate.ErrFault) {
+			t.Fatal(err)
+		} else if err != nil {
 			return
 		}
 		want, err := verify.GuessRun(ctx, q)

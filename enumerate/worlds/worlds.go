@@ -5,6 +5,9 @@ package worlds
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"time"
 
 	"github.com/exhaust/exhaust/enumerate"
 	"github.com/exhaust/exhaust/enumerate/worlds/internal/kripke"
@@ -16,21 +19,55 @@ import (
 // Run plays out a puzzle written in the puzzle language. The status is none if
 // no world is left.
 func Run(ctx context.Context, q guess.Run, o enumerate.Options) (results.GuessRun, error) {
-	q, err := q.Normalise()
 	answer := results.GuessRun{Question: q, Status: results.Unknown, Engine: "partitions"}
+	program, err := compile(ctx, q)
 	if err != nil {
 		return answer, err
 	}
-	name, text, _ := q.Source() // Normalise has read it
-	program, err := guesslang.Compile(name, text, q.Set)
-	if err != nil {
-		return answer, err
+	answer.Question.Text, answer.Question.Set = guesslang.Tidy(q.Text), map[string]int64{}
+	for _, p := range program.Params {
+		answer.Question.Set[p.Name] = p.Value
 	}
 	if answer.Outcome, err = kripke.Run(ctx, program, q.Limit, q.Explain, o.WithDefaults()); err != nil {
 		return answer, err
 	}
 	answer.Status = foundIf(answer.Count > 0)
 	return answer, nil
+}
+
+// compileGrace lets an ordinary puzzle finish compiling after the context ends,
+// so that its mistakes are reported and its parameters filled in all the same.
+const compileGrace = 50 * time.Millisecond
+
+// compile compiles q's puzzle. The parser cannot be interrupted and a very long
+// text takes it seconds, so when ctx ends it is left to finish alone.
+func compile(ctx context.Context, q guess.Run) (*guesslang.Program, error) {
+	name, text, err := q.Source()
+	if err != nil {
+		return nil, err
+	}
+	var program *guesslang.Program
+	set, done := maps.Clone(q.Set), make(chan error, 1)
+	go func() {
+		var err error
+		defer func() {
+			if p := recover(); p != nil {
+				err = fmt.Errorf("%w: %v", enumerate.ErrFault, p)
+			}
+			done <- err
+		}()
+		program, err = guesslang.Compile(name, text, set)
+	}()
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		select {
+		case err = <-done:
+		case <-time.After(compileGrace):
+			return nil, ctx.Err()
+		}
+	}
+	return program, err
 }
 
 func foundIf(found bool) results.Status {

@@ -36,9 +36,6 @@ func TestReadRunTakesFilesAsEditorsSaveThem(t *testing.T) {
 	}
 	for _, data := range []string{"\uFEFF" + text, strings.ReplaceAll(text, "\n", "\r"), string(wide)} {
 		q, err := ReadRun("f", strings.NewReader(data))
-		if err == nil {
-			q, err = q.Normalise()
-		}
 		if err != nil || q.Text != text {
 			t.Errorf("%q: got %q, %v", data, q.Text, err)
 		}
@@ -76,7 +73,10 @@ func FuzzQuestions(f *testing.F) {
 	f.Add(`{"puzzle":"param n = 2\r\nvar x in 1..n","file":"f"}`)
 	f.Fuzz(func(t *testing.T, data string) {
 		survives(t, data, Sum.Normalise)
-		survives(t, data, Run.Normalise)
+		survives(t, data, func(q Run) (Run, error) {
+			_, _, err := q.Source()
+			return q, err
+		})
 		survives(t, data, func(q Islanders) (Islanders, error) { return q, q.Validate() })
 	})
 }

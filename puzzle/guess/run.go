@@ -22,7 +22,7 @@ type Run struct {
 	// Text is the puzzle itself, and File is what errors call it. The file is
 	// never opened.
 	Text, File string
-	// Set overrides the puzzle's parameters.
+	// Set overrides the puzzle's parameters. In an answer it holds them all.
 	Set map[string]int64
 	// Limit is the most worlds to list; 0 means all.
 	Limit int
@@ -38,12 +38,14 @@ func ReadRun(file string, r io.Reader) (Run, error) {
 	} else if text == "" {
 		return Run{}, fmt.Errorf("%s is empty; a puzzle starts like: var x in 1..9", file)
 	}
-	return Run{Text: text, File: file}, nil
+	return Run{Text: guesslang.Tidy(text), File: file}, nil
 }
 
-// Source returns the text of q's puzzle, and the name that errors give it.
+// Source checks q, and returns its puzzle's text with the name that errors give it.
 func (q Run) Source() (name, text string, err error) {
 	switch {
+	case q.Limit < 0:
+		return "", "", fmt.Errorf("--limit %d is negative; give 1 or more, or leave it out to list every world", q.Limit)
 	case q.Example != "" && (q.Text != "" || q.File != ""):
 		return "", "", errors.New("the question has both an example and a puzzle of its own; keep one")
 	case q.Example == "" && q.Text == "":
@@ -59,25 +61,6 @@ func (q Run) Source() (name, text string, err error) {
 		names = append(names, e.Name)
 	}
 	return "", "", fmt.Errorf("no example is called %s; there are %s", textio.Quote(q.Example), strings.Join(names, ", "))
-}
-
-// Normalise checks q and its puzzle, and returns q with every parameter in Set.
-func (q Run) Normalise() (Run, error) {
-	name, text, err := q.Source()
-	if err != nil {
-		return q, err
-	} else if q.Limit < 0 {
-		return q, fmt.Errorf("--limit %d is negative; give 1 or more, or leave it out to list every world", q.Limit)
-	}
-	program, err := guesslang.Compile(name, text, q.Set)
-	if err != nil {
-		return q, err
-	}
-	q.Text, q.Set = guesslang.Tidy(q.Text), map[string]int64{}
-	for _, p := range program.Params {
-		q.Set[p.Name] = p.Value
-	}
-	return q, nil
 }
 
 type runJSON struct {

@@ -36,7 +36,7 @@ type generator struct {
 }
 
 func (m *machine) generate() *state {
-	g := &generator{machine: m, low: make([]int64, len(m.Sizes)), scratch: newState(m.words, smallBox), cost: m.bytesPerWorld()}
+	g := &generator{machine: m, low: make([]int64, len(m.Sizes)), scratch: m.newState(smallBox), cost: m.bytesPerWorld()}
 	g.bounder, g.room = g.bound, min(maxWorlds, float64(m.options.MaxMemory)/g.cost)
 	for _, size := range m.Sizes {
 		g.high = append(g.high, size-1)
@@ -44,7 +44,7 @@ func (m *machine) generate() *state {
 	m.options.Progress(enumerate.Progress{Task: "listing worlds"})
 	g.search(0)
 
-	s, row, index := newState(m.words, int(g.worlds)), 0, make([]int64, len(m.Sizes))
+	s, row, index := m.newState(int(g.worlds)), 0, make([]int64, len(m.Sizes))
 	for run, length := range g.lengths {
 		for d, f := range m.fields {
 			index[d] = int64(g.starts[run*m.words+f.word] >> f.shift & f.mask)
@@ -144,7 +144,7 @@ func (g *generator) admit(worlds float64) {
 		done += float64(g.high[d]) * scale
 	}
 	estimate := min(g.worlds/max(done+scale, 1e-3), maxWorlds)
-	g.check(budget.Check(fmt.Sprintf("the puzzle's worlds (at least %.0f, perhaps %.2g)", g.worlds, estimate),
+	g.check(budget.Check(fmt.Sprintf("a puzzle of %.0f worlds or more", g.worlds),
 		max(estimate, g.worlds)*g.cost, g.options.MaxMemory, fewerWorlds))
 }
 
@@ -188,7 +188,7 @@ func (m *machine) bytesPerWorld() float64 {
 	for _, recalled := range m.Recalled {
 		models += int(guesslang.Bit(recalled))
 	}
-	return float64(models*(8*m.words+4*(len(m.Agents)+1)+maxTruths) + tables + mostTruths(m.Body))
+	return float64(models*(8*m.words+4*(len(m.Agents)+1)) + maxTruths + tables + mostTruths(m.Body))
 }
 
 // mostTruths returns the most columns of truths that one statement needs.

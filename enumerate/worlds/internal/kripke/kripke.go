@@ -49,8 +49,10 @@ type machine struct {
 	reported int // values in the replies so far
 	out      guess.Outcome
 
-	spare [][]int64 // buffers of blockSize values
-	ticks int
+	states int               // made so far
+	truths map[claim][]uint8 // made on demand
+	spare  [][]int64         // buffers of blockSize values
+	ticks  int
 }
 
 // A field is where a dimension's index sits in a packed world. Earlier
@@ -63,14 +65,21 @@ type field struct {
 
 // A state is a model: the worlds left, sorted, and what is known of them so far.
 type state struct {
+	id      int
 	columns [][]uint64         // columns[word][row]
 	public  *partition         // by the values revealed, or nil
 	views   map[int]*partition // by agent, made on demand
-	truths  map[*node][]uint8  // of modal nodes, made on demand
 }
 
-func newState(words, rows int) *state {
-	s := &state{columns: make([][]uint64, words), views: map[int]*partition{}, truths: map[*node][]uint8{}}
+// A claim is a modal node in one state. It does not keep the state alive.
+type claim struct {
+	state int
+	node  *node
+}
+
+func (m *machine) newState(rows int) *state {
+	m.states++
+	s := &state{id: m.states, columns: make([][]uint64, m.words), views: map[int]*partition{}}
 	for w := range s.columns {
 		s.columns[w] = make([]uint64, rows)
 	}
@@ -93,7 +102,7 @@ func Run(ctx context.Context, p *guesslang.Program, limit int, explain bool, o e
 			out, err = guess.Outcome{}, failure.error
 		}
 	}()
-	m := &machine{Program: p, ctx: ctx, options: o, explain: explain, marks: make([]*state, len(p.Recalled))}
+	m := &machine{Program: p, ctx: ctx, options: o, explain: explain, marks: make([]*state, len(p.Recalled)), truths: map[claim][]uint8{}}
 	m.check(ctx.Err())
 	m.layOut()
 	m.now = m.generate()
@@ -143,7 +152,7 @@ func (m *machine) blocks(n int) iter.Seq2[int, int] {
 
 // restrict returns the model of the rows of s where keep is 1.
 func (m *machine) restrict(s *state, keep []uint8, count int) *state {
-	next := newState(m.words, 0)
+	next := m.newState(0)
 	for w, column := range s.columns {
 		next.columns[w] = sift(m, column, keep, count)
 	}

@@ -10,7 +10,7 @@ import (
 
 // modal returns 1 or 0 for each row of s, working it out only once.
 func (m *machine) modal(s *state, n *node) []uint8 {
-	out, ok := s.truths[n]
+	out, ok := m.truths[claim{s.id, n}]
 	if ok || s.rows() == 0 {
 		return out
 	}
@@ -24,7 +24,7 @@ func (m *machine) modal(s *state, n *node) []uint8 {
 	default:
 		out = m.recall(s, m.marks[n.Value], n.Args[0])
 	}
-	s.truths[n] = out
+	m.truths[claim{s.id, n}] = out
 	return out
 }
 
@@ -161,8 +161,8 @@ func (m *machine) common(s *state, agents []int, holds []uint8) []uint8 {
 
 // recall judges a claim in an earlier model, whose worlds include those of s
 // in the same order.
-func (m *machine) recall(s, earlier *state, claim *node) []uint8 {
-	then := m.holds(earlier, claim)
+func (m *machine) recall(s, earlier *state, n *node) []uint8 {
+	then := m.holds(earlier, n)
 	if s.rows() == earlier.rows() {
 		return then
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/exhaust/exhaust/puzzle/guess"
 )
 
-// maxTruths is how many columns of truths a model keeps between statements.
+// maxTruths is how many columns of truths are kept between statements.
 const maxTruths = 4
 
 func ones(truths []uint8) int { return bytes.Count(truths, []byte{1}) }
@@ -34,16 +34,7 @@ func (m *machine) findActual() {
 func (m *machine) mark(number int64) {
 	if m.Recalled[number] {
 		m.marks[number] = m.now
-		m.forget(0) // in a repeat, the mark has moved
-	}
-}
-
-// forget drops the truths of each model that holds more than so many columns.
-func (m *machine) forget(columns int) {
-	for _, s := range append(m.marks, m.now) {
-		if s != nil && len(s.truths) > columns {
-			clear(s.truths)
-		}
+		clear(m.truths) // in a repeat, the mark has moved
 	}
 }
 
@@ -53,7 +44,9 @@ func (m *machine) count(s *guesslang.Statement) {
 		m.check(m.Errorf(s.Pos, "the puzzle makes more than %d statements, counting repeats and rounds, which is the limit", guesslang.MaxSteps))
 	}
 	m.poll()
-	m.forget(maxTruths)
+	if len(m.truths) > maxTruths {
+		clear(m.truths)
+	}
 	m.options.Progress(enumerate.Progress{Task: "making statements", Done: int64(m.events)})
 }
 
@@ -61,6 +54,7 @@ func (m *machine) play(body []guesslang.Statement) {
 	for i := 0; i < len(body) && m.out.FalseAt == 0; i++ {
 		switch s := &body[i]; s.Kind {
 		case guesslang.Announce:
+			m.count(s)
 			m.announce(s, s.Text, s.Say, s.Reveal)
 			if i+1 == len(body) || !m.indifferent(&body[i+1]) {
 				m.settle()
@@ -104,7 +98,6 @@ func (m *machine) settle() {
 // announce makes some claims and reveals some values, all judged beforehand.
 // The worlds that it rules out stay until settle.
 func (m *machine) announce(s *guesslang.Statement, text string, say, reveal []*node) {
-	m.count(s)
 	before := m.now
 	keep := m.survivors(say, reveal)
 	step := guess.Step{Line: s.Pos.Line, Text: text, Left: ones(keep)}
@@ -119,7 +112,7 @@ func (m *machine) announce(s *guesslang.Statement, text string, say, reveal []*n
 		clear(keep)
 	} else if m.actual < 0 && reveal != nil {
 		// Nobody outside the puzzle hears the values, so every world stays, but the agents tell more apart.
-		m.now = newState(m.words, 0)
+		m.now = m.newState(0)
 		m.now.columns, m.now.public = before.columns, m.split(before, before.public, reveal)
 	}
 	m.pending, m.out.Steps = keep, append(m.out.Steps, step)
@@ -187,6 +180,7 @@ func (m *machine) rounds(s *guesslang.Statement) {
 		width = 1
 	}
 	for n, idle, yeses := 1, 0, 0; r.Ended == 0 && idle < len(claims); n++ {
+		m.count(s)
 		first, yes, worlds := (n-1)*width%len(claims), 0, m.now.rows()
 		for i := first; i < first+width; i++ {
 			if m.value(m.now, claims[i], m.actual) == 1 {

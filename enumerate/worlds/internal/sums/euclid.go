@@ -14,10 +14,7 @@ import (
 
 // FirstYes returns the turn of the first yes in a world.
 func (s Seating) FirstYes(ctx context.Context, world []*big.Int) (*big.Int, error) {
-	w := make([]*big.Int, len(world))
-	for i, n := range world {
-		w[i] = new(big.Int).Set(n)
-	}
+	w := deepCopy(world)
 	one, round := big.NewInt(1), big.NewInt(int64(len(w)))
 	turn, r, steps, scratch := new(big.Int), new(big.Int), new(big.Int), new(big.Int)
 	for holder := largest(w, -1); ctx.Err() == nil; {

@@ -16,6 +16,7 @@ import (
 const (
 	maxCandidates  = 1e11
 	bytesPerNumber = 112 // in the answer, as a big.Int and then as JSON
+	sampleSize     = 1 << 20
 	pollEvery      = 1 << 12
 )
 
@@ -189,11 +190,7 @@ func (l *lister) keep(world []*big.Int) error {
 	if !l.within(sum) {
 		return nil
 	}
-	own := make([]*big.Int, len(world))
-	for i, n := range world {
-		own[i] = new(big.Int).Set(n)
-	}
-	l.Worlds = append(l.Worlds, own)
+	l.Worlds = append(l.Worlds, deepCopy(world))
 	return l.spend(float64(len(world) * (bytesPerNumber + sum.BitLen())))
 }
 
@@ -203,10 +200,14 @@ func (l *lister) keepSmall(world []int64) error {
 }
 
 func (l *lister) spend(bytes float64) error {
-	if l.bytes += bytes; l.bytes <= float64(l.options.MaxMemory) {
-		return nil
+	l.bytes += bytes
+	limit, projected := float64(l.options.MaxMemory), l.bytes*max(1, float64(l.total)/float64(l.tried+1))
+	// Without a yes, larger worlds fit about as often as small ones, so a fair sample is enough to refuse on.
+	hopeless := l.first == nil && l.tried > sampleSize && projected > 2*float64(l.q.Players)*limit
+	if l.bytes > limit || hopeless {
+		return l.room(projected)
 	}
-	return l.room(l.bytes * max(1, float64(l.total)/float64(l.tried+1)))
+	return nil
 }
 
 func (l *lister) room(bytes float64) error {

@@ -17,9 +17,9 @@ import (
 // numbers becomes common knowledge. Up to the first yes it only goes down;
 // after it the work can double with each answer.
 const (
-	maxSearchTurns    = 10_000
-	maxSearchAfterYes = 20
-	memoEntryBytes    = 96 // besides the key
+	maxSearchTurns     = 10_000
+	maxSearchAfterYes  = 20
+	bytesPerMemoNumber = 64 // besides the digits
 )
 
 // A Search tests one history on many worlds, with one memo.
@@ -28,16 +28,19 @@ type Search struct {
 	order  []int
 	said   []guess.Reply
 	noes   int // the answers before the first yes
-	memo   map[string]*progress
+	memo   map[string]*entry
 	bytes  int64
 	budget int64
 }
 
-// progress says how much of the history is known to hold in a world, and
-// whether the next answer is known to fail.
-type progress struct {
-	holds  int
-	failed bool
+// An entry is a world in the memo.
+type entry struct {
+	world        []*big.Int
+	holder       int
+	root         bool
+	alternatives []*entry // by player, found on demand
+	holds        int      // how many answers are known to hold
+	failed       bool     // whether the next is known to fail
 }
 
 // NewSearch returns a search for the history of q. If q has none, it is the
@@ -61,66 +64,66 @@ func NewSearch(ctx context.Context, q guess.Sum, memory int64) (*Search, error) 
 	if len(said) > maxSearchTurns || len(said)-noes-1 > maxSearchAfterYes {
 		return nil, tooLong
 	}
-	return &Search{ctx: ctx, order: q.Order, said: said, noes: noes, memo: map[string]*progress{}, budget: memory}, nil
+	return &Search{ctx: ctx, order: q.Order, said: said, noes: noes, memo: map[string]*entry{}, budget: memory}, nil
 }
 
 // Departure returns the first turn at which the history is not what is said in
 // a world, or nil if there is none.
 func (s *Search) Departure(world []*big.Int) (*big.Int, error) {
 	if s.bytes > s.budget/8 {
-		s.memo, s.bytes = map[string]*progress{}, 0
+		s.memo, s.bytes = map[string]*entry{}, 0
 	}
-	n, err := s.prefix(world, len(s.said))
-	if err != nil || n == len(s.said) {
+	e, err := s.entry(world)
+	if err != nil {
+		return nil, err
+	} else if holds, err := s.holds(e, len(s.said)); holds || err != nil {
 		return nil, err
 	}
-	return big.NewInt(int64(n + 1)), nil
+	return big.NewInt(int64(e.holds + 1)), nil
 }
 
-// prefix returns how many of the first answers hold in a world, up to length.
-func (s *Search) prefix(world []*big.Int, length int) (int, error) {
-	p, err := s.entry(world)
-	if err != nil {
-		return 0, err
-	}
-	holder := largest(world, -1)
-	for p.holds < length && !p.failed {
-		t := p.holds
+// holds reports whether the first answers, up to length, hold in a world.
+func (s *Search) holds(e *entry, length int) (_ bool, err error) {
+	for e.holds < length && !e.failed {
+		t := e.holds
 		speaker, reply := s.order[t%len(s.order)], s.said[t]
 		knows := false // before any yes, a larger alternative stands
-		if speaker == holder || t > s.noes {
-			if knows, err = s.knows(world, speaker, t); err != nil {
-				return 0, err
+		if speaker == e.holder || t > s.noes {
+			if knows, err = s.knows(e, speaker, t); err != nil {
+				return false, err
 			}
 		}
-		if p.failed = knows != reply.Knows || reply.Number != nil && reply.Number.Cmp(world[speaker]) != 0; !p.failed {
-			p.holds++
+		if e.failed = knows != reply.Knows || reply.Number != nil && reply.Number.Cmp(e.world[speaker]) != 0; !e.failed {
+			e.holds++
 		}
 	}
-	return min(p.holds, length), nil
+	return e.holds >= length, nil
 }
 
-func (s *Search) knows(world []*big.Int, speaker, heard int) (bool, error) {
-	other := Alternative(world, speaker)
-	if other == nil {
+func (s *Search) knows(e *entry, speaker, heard int) (_ bool, err error) {
+	if e.root && speaker == e.holder {
 		return true, nil
+	} else if e.alternatives[speaker] == nil {
+		if e.alternatives[speaker], err = s.entry(with(e.world, speaker, Alternative(e.world, speaker))); err != nil {
+			return false, err
+		}
 	}
-	n, err := s.prefix(with(world, speaker, other), heard)
-	return n < heard, err
+	stands, err := s.holds(e.alternatives[speaker], heard)
+	return !stands, err
 }
 
-func (s *Search) entry(world []*big.Int) (*progress, error) {
+func (s *Search) entry(world []*big.Int) (*entry, error) {
 	var key []byte
 	for _, n := range world {
 		key = append(n.Append(key, 16), ',')
 	}
-	p, ok := s.memo[string(key)]
+	e, ok := s.memo[string(key)]
 	if !ok {
-		if s.bytes += int64(len(key) + memoEntryBytes); s.bytes > s.budget {
+		if s.bytes += int64(2*len(key) + bytesPerMemoNumber*len(world)); s.bytes > s.budget {
 			return nil, budget.Check("the search's memo", float64(s.bytes), s.budget, "use --engine auto")
 		}
-		p = new(progress)
-		s.memo[string(key)] = p
+		e = &entry{world: deepCopy(world), holder: largest(world, -1), alternatives: make([]*entry, len(world))}
+		e.root, s.memo[string(key)] = Alternative(world, e.holder) == nil, e
 	}
-	return p, s.ctx.Err()
+	return e, s.ctx.Err()
 }

@@ -134,3 +134,11 @@ func with(world []*big.Int, player int, number *big.Int) []*big.Int {
 	world[player] = number
 	return world
 }
+
+func deepCopy(world []*big.Int) []*big.Int {
+	out := make([]*big.Int, len(world))
+	for i, n := range world {
+		out[i] = new(big.Int).Set(n)
+	}
+	return out
+}
