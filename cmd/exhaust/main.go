@@ -50,7 +50,6 @@ func run() (code exitCode) {
 
 	a := newApp()
 	root := a.rootCommand()
-	root.SetOut(a.out)
 	err := root.ExecuteContext(ctx)
 	if failure := a.out.Flush(); errors.Is(failure, syscall.EPIPE) {
 		return exitAnswered
@@ -94,12 +93,14 @@ func (a *app) rootCommand() *cobra.Command {
 		a.gameCommand(),
 		a.guessCommand(),
 		a.batchCommand(), a.regressCommand(),
+		a.versionCommand(),
 	)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	a.addFlags(root)
+	a.addBuiltIns(root)
 	return root
 }
 
