@@ -1,0 +1,100 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"debug/buildinfo"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+const mainPackage = "./cmd/exhaust"
+
+// A target is the source tree and a platform to build it for.
+type target struct{ root, system, arch string }
+
+func sourceRoot(ctx context.Context) (string, error) {
+	goMod, err := target{}.goTool(ctx, "env", "GOMOD")
+	if err != nil {
+		return "", err
+	}
+	root := filepath.Dir(goMod)
+	if _, err := os.Stat(filepath.Join(root, mainPackage)); err != nil {
+		return "", errors.New("run this inside the source tree of exhaust")
+	}
+	return root, nil
+}
+
+// goTool runs go with settings that give a static program for any processor of
+// the platform, whatever the caller's own settings are.
+func (t target) goTool(ctx context.Context, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir, cmd.Stderr = t.root, os.Stderr
+	cmd.Env = append(cmd.Environ(), "GOOS="+t.system, "GOARCH="+t.arch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOWORK=off")
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w", args[0], err)
+	}
+	return strings.TrimSpace(string(out)), nil
+}
+
+func (t target) compile(ctx context.Context) (file, error) {
+	scratch, err := os.MkdirTemp("", "exhaust-release-")
+	if err != nil {
+		return file{}, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	program := file{name: "exhaust", program: true}
+	if t.system == "windows" {
+		program.name += ".exe"
+	}
+	path := filepath.Join(scratch, program.name)
+	if _, err := t.goTool(ctx, "build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w", "-o", path, mainPackage); err != nil {
+		return file{}, err
+	}
+	program.content, err = os.ReadFile(path)
+	return program, err
+}
+
+// stamp returns the version in a program, and the time of its commit.
+func stamp(program []byte) (version string, when time.Time, err error) {
+	info, err := buildinfo.Read(bytes.NewReader(program))
+	if err != nil {
+		return "", when, err
+	}
+	when = time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC) // the first day that zip can hold
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.time" {
+			when, err = time.Parse(time.RFC3339, setting.Value)
+		}
+	}
+	return strings.Trim(info.Main.Version, "()"), when, err
+}
+
+func (t target) archive(ctx context.Context, papers []file) (file, error) {
+	program, err := t.compile(ctx)
+	if err != nil {
+		return file{}, err
+	}
+	version, when, err := stamp(program.content)
+	if err != nil {
+		return file{}, err
+	}
+	notices, err := t.notices(ctx)
+	if err != nil {
+		return file{}, err
+	}
+	pack, suffix := packTar, ".tar.gz"
+	if t.system == "windows" {
+		pack, suffix = packZip, ".zip"
+	}
+	folder := fmt.Sprintf("exhaust_%s_%s_%s", version, t.system, t.arch)
+	var packed bytes.Buffer
+	err = pack(&packed, folder, when, append([]file{program, notices}, papers...))
+	return file{name: folder + suffix, content: packed.Bytes()}, err
+}
