@@ -22,8 +22,12 @@ func Count(ctx context.Context, p *problem.Problem, o enumerate.Options) (*big.I
 
 func (m *model) count(ctx context.Context, o enumerate.Options, how forecast) (*big.Int, error) {
 	s, err := newSweep(ctx, m, o)
-	if err == nil && !how.dense {
-		err = s.addFrontiers(m, max(how.entries, freeFrontier))
+	switch entries := max(how.entries, freeFrontier); {
+	case err != nil || how.dense:
+	case how.foresight:
+		err = s.foresee(m, entries)
+	default:
+		err = s.addFrontiers(m, entries)
 	}
 	if err != nil {
 		return nil, err

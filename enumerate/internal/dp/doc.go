@@ -21,4 +21,7 @@
 // Where only order matters, the sweep visits order patterns, and one with m
 // values stands for C(M, m) sets on a range of M values. Sums and fixed dice
 // make it step through the actual values.
+//
+// Count gives each state a weight, in dense or sparse tables. Find keeps only
+// the states that no other dominates. List walks the states depth first.
 package dp

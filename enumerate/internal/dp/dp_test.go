@@ -18,6 +18,8 @@ import (
 
 var defaults = enumerate.Options{}.WithDefaults()
 
+var countings = []forecast{{}, {dense: true}, {foresight: true}}
+
 // slow is set by EXHAUST_SLOW=1, which asks for the tests that take minutes.
 var slow = os.Getenv("EXHAUST_SLOW") == "1"
 
@@ -89,12 +91,12 @@ func TestAgainstBruteForce(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, dense := range []bool{false, true} {
-			if dense && len(m.tallies) > 7 {
+		for _, how := range countings {
+			if how.dense && len(m.tallies) > 7 {
 				continue
 			}
-			if got, err := m.count(t.Context(), defaults, forecast{dense: dense}); err != nil || got.Cmp(big.NewInt(int64(len(want)))) != 0 {
-				t.Fatalf("seed %d, dense %v: %+v: counted %v, %v; want %d", seed, dense, q, got, err, len(want))
+			if got, err := m.count(t.Context(), defaults, how); err != nil || got.Cmp(big.NewInt(int64(len(want)))) != 0 {
+				t.Fatalf("seed %d, %+v: %+v: counted %v, %v; want %d", seed, how, q, got, err, len(want))
 			}
 		}
 		var listed []dice.Set
@@ -159,9 +161,9 @@ func TestShortcutsAgainstPlainCount(t *testing.T) {
 				want.Add(want, m.sets(&last.table))
 			}
 		}
-		for _, dense := range []bool{false, true} {
-			if got, err := m.count(t.Context(), defaults, forecast{dense: dense}); err != nil || got.Cmp(want) != 0 {
-				t.Fatalf("dense %v: %+v: counted %v, %v; want %v", dense, q, got, err, want)
+		for _, how := range countings {
+			if got, err := m.count(t.Context(), defaults, how); err != nil || got.Cmp(want) != 0 {
+				t.Fatalf("%+v: %+v: counted %v, %v; want %v", how, q, got, err, want)
 			}
 		}
 		if checkedFind(t, q) != (want.Sign() > 0) {
@@ -183,9 +185,9 @@ func TestCountsAllSetsOnAWideRange(t *testing.T) {
 	}
 	want := new(big.Int).Binomial(top+faces-1, faces)
 	want.Exp(want, big.NewInt(3), nil)
-	for _, dense := range []bool{false, true} {
-		if got, err := m.count(t.Context(), defaults, forecast{dense: dense}); err != nil || got.Cmp(want) != 0 {
-			t.Errorf("dense %v: counted %v, %v; want %v", dense, got, err, want)
+	for _, how := range countings {
+		if got, err := m.count(t.Context(), defaults, how); err != nil || got.Cmp(want) != 0 {
+			t.Errorf("%+v: counted %v, %v; want %v", how, got, err, want)
 		}
 	}
 }

@@ -6,7 +6,6 @@ package dp
 // measured sweeps, nearly all of which they meet within a factor of ten.
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -21,6 +20,7 @@ const (
 	entrySeconds = 3.5e-9 // one entry of a triangle's frontier
 	nodeSeconds  = 2e-6
 	tallySeconds = 3e-9
+	futureCost   = 1.5 // of a row that is checked against a future, to one that is not
 	baseBytes    = 1 << 20
 	peakLayers   = 2.5 // the tables at their peak, in mean layers
 )
@@ -34,6 +34,7 @@ const (
 	sumsFactor    = 0.69
 	narrowPower   = 0.04 // of the values per face
 	tightFront    = 0.18 // lost for each unit of tightness, without triangles
+	tightFuture   = 0.4  // lost to a future at full tightness, beyond what triangles take
 	leastPower    = 0.13 // that triangles leave, beyond three faces
 	openPower     = 0.45 // tables within a block are smaller than those between
 	casesPower    = 0.6  // later cases have less slack
@@ -60,9 +61,9 @@ func Estimate(p *problem.Problem, task Task) (seconds, bytes float64, err error)
 
 // A forecast is a way to do a task, and its cost.
 type forecast struct {
-	seconds, bytes float64
-	dense          bool
-	entries        int // of frontiers
+	seconds, bytes   float64
+	dense, foresight bool
+	entries          int // of frontiers
 }
 
 type forecaster struct {
@@ -86,16 +87,24 @@ func (m *model) forecast() forecast {
 	if m.countsValues() {
 		f.run = float64(m.tallies[len(m.tallies)-1].slack)
 	}
-	ways := []forecast{f.sparse(0)}
-	if entries := m.frontierEntries(); entries > 0 && entries <= maxFrontier {
-		ways = append(ways, f.sparse(entries))
+	entries := m.frontierEntries()
+	best := f.listed(entries)
+	switch {
+	case m.task == Counting && m.girth() > 0 && m.allWins():
+		return quicker(quicker(best, f.dense()), f.foreseen(entries))
+	case m.task == Counting:
+		return quicker(best, f.dense())
+	case f.loose():
+		return quicker(best, f.beam())
 	}
-	if m.task == Counting {
-		ways = append(ways, f.dense())
-	} else if f.loose() {
-		ways = append(ways, f.beam())
+	return best
+}
+
+func quicker(a, b forecast) forecast {
+	if b.seconds < a.seconds {
+		return b
 	}
-	return slices.MinFunc(ways, func(a, b forecast) int { return cmp.Compare(a.seconds, b.seconds) })
+	return a
 }
 
 func exp(x float64) float64 { return math.Exp(min(x, maxLogarithm)) }
@@ -142,7 +151,8 @@ func (f *forecaster) dense() forecast {
 // peak returns how much of what a whole sweep allocates is live at once.
 func (f *forecaster) peak(bytes float64) float64 { return bytes * min(1, peakLayers/float64(f.total)) }
 
-func (f *forecaster) power(triangles bool) float64 {
+// power returns the power of the box that a sweep keeps.
+func (f *forecaster) power(pruned bool) float64 {
 	power, degree := countPower*math.Pow(f.degree(), countDegree), f.degree()
 	if f.task == Finding {
 		exact := f.exactShare()
@@ -155,9 +165,9 @@ func (f *forecaster) power(triangles bool) float64 {
 		power *= math.Pow(float64(f.Width())/float64(f.total), narrowPower)
 	}
 	switch {
-	case triangles && slices.Max(f.Faces) > 3:
+	case pruned && slices.Max(f.Faces) > 3:
 		return max(leastPower, power*(1-f.tight*f.tight/degree))
-	case triangles:
+	case pruned:
 		return max(0, power*(1-f.tight*f.tight/degree))
 	case f.task == Finding:
 		return max(leastPower, power*(1-tightFront*f.tight))
@@ -175,9 +185,30 @@ func (f *forecaster) exactShare() float64 {
 	return exact / float64(max(1, len(f.tallies)))
 }
 
-// sparse covers every sweep that lists its states, with frontiers of so many entries.
-func (f *forecaster) sparse(entries int) forecast {
-	rows := readsPerState * exp(f.spots+(f.states-f.spots)*f.power(entries > 0)) * math.Pow(f.open, openPower) / f.views
+// listed covers every sweep that lists its states, with or without frontiers of
+// so many entries.
+func (f *forecaster) listed(entries int) forecast {
+	plain := f.sparse(f.power(false))
+	if entries == 0 || entries > maxFrontier {
+		return plain
+	}
+	pruned := f.sparse(f.power(true))
+	pruned.seconds += float64(entries) * entrySeconds
+	pruned.bytes, pruned.entries = pruned.bytes+2*float64(entries), entries
+	return quicker(plain, pruned)
+}
+
+// foreseen covers a count that first works out its future.
+func (f *forecaster) foreseen(entries int) forecast {
+	back := *f
+	back.model, back.open, back.cases, back.run = f.turned(), 1, 1, 1
+	both, count := back.listed(entries), f.sparse(f.power(true)*(1-tightFuture*math.Pow(min(1, f.tight), 4)))
+	both.seconds, both.bytes, both.foresight = both.seconds+futureCost*count.seconds, both.bytes+count.bytes, true
+	return both
+}
+
+func (f *forecaster) sparse(power float64) forecast {
+	rows := readsPerState * exp(f.spots+(f.states-f.spots)*power) * math.Pow(f.open, openPower) / f.views
 	tallies, nodeBytes := float64(len(f.tallies)), f.nodes()*float64(f.nodeBytes())
 	var perRow, bytes float64
 	switch f.task {
@@ -194,9 +225,8 @@ func (f *forecaster) sparse(entries int) forecast {
 		bytes = rows*(4+tallies) + 3*nodeBytes
 	}
 	return forecast{
-		seconds: math.Pow(f.cases, casesPower)*(rows*perRow+f.nodes()*f.perNode()) + float64(entries)*entrySeconds,
-		bytes:   bytes + 2*float64(entries),
-		entries: entries,
+		seconds: math.Pow(f.cases, casesPower) * (rows*perRow + f.nodes()*f.perNode()),
+		bytes:   bytes,
 	}
 }
 

@@ -113,6 +113,7 @@ func benchmarks(t testing.TB) []job {
 		{"count/cycle5-6-faces-1..99", Counting, ask(t, "cycle:5", 6, 99, dice.Question{})},
 		{"count/A121228-12", Counting, ask(t, "cycle:3", 12, 36, different)},
 		{"count/A121228-20", Counting, ask(t, "cycle:3", 20, 60, different)},
+		{"count/cycle4-93-of-144", Counting, ask(t, "cycle:4", 12, 99, atLeast(93, 12))},
 		{"count/paley7-3-faces-1..99", Counting, ask(t, "paley:7", 3, 99, dice.Question{})},
 		{"none/cycle3-245-of-400", Finding, ask(t, "cycle:3", 20, 0, atLeast(245, 20))},
 		{"none/five-elements-57-of-100", Finding, ask(t, "five-elements", 10, 0, atLeast(57, 10))},

@@ -27,6 +27,17 @@ func TestKnownCounts(t *testing.T) {
 	}
 }
 
+func TestFiveElementsCount(t *testing.T) {
+	if !slow {
+		t.Skip("set EXHAUST_SLOW=1")
+	}
+	const want = 5 * 397068816 // by bit rows over all dice
+	p := problem.ToEnumerate(ask(t, "five-elements", 6, 11, dice.Question{}))
+	if got := mustCount(t, p, defaults); got.Cmp(big.NewInt(want)) != 0 {
+		t.Errorf("counted %v, want %d", got, want)
+	}
+}
+
 func TestBestWeakestArcs(t *testing.T) {
 	for graph, byFaces := range map[string]map[int]int{
 		"cycle:3":       {3: 5, 4: 9, 5: 15, 6: 21, 7: 29, 20: 244},

@@ -13,6 +13,7 @@ type sparseFiller struct {
 	set     rowSet
 	weights []uint64
 	row     []uint16
+	seer    seer
 }
 
 // runOf returns the number of weights in each row of a sparse table.
@@ -44,11 +45,34 @@ func (f *sparseFiller) fill(n *node) error {
 			}
 		}
 	}
-	n.size = f.set.size
+	if n.size = f.set.size; f.future != nil && n.size > 0 {
+		if err := f.dropDead(n); err != nil {
+			return err
+		}
+	}
 	if err := store(f.meter, &n.rows, f.set.rows); err != nil {
 		return err
 	}
 	return store(f.meter, &n.weights, f.weights)
+}
+
+// dropDead keeps the states that have a future. The set is then no longer usable.
+func (f *sparseFiller) dropDead(n *node) error {
+	lives, err := f.seer.lives(f.sweep, &n.spot, &f.set)
+	if err != nil {
+		return err
+	}
+	words := f.runOf(&n.table) * n.limbs
+	n.size = 0
+	for i, live := range lives {
+		if live {
+			copy(f.set.row(n.size), f.set.row(i))
+			copy(f.weights[n.size*words:], f.weights[i*words:][:words])
+			n.size++
+		}
+	}
+	f.set.rows, f.weights = f.set.rows[:n.size*f.set.width], f.weights[:n.size*words]
+	return nil
 }
 
 func (n *node) largestSource() (size int) {

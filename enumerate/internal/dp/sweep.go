@@ -68,6 +68,9 @@ type sweep struct {
 	meter   *meter
 	views   []symmetry
 	bound   triangles
+	future  *future           // nil for none
+	label   string            // for progress
+	visit   func(*node) error // if set, sees each node that has states
 
 	beam          int          // when finding: the most states that a spot keeps
 	seen, dropped atomic.Int64 // states on fronts, and those outside the beam
@@ -81,7 +84,7 @@ type sweep struct {
 
 func newSweep(ctx context.Context, m *model, o enumerate.Options) (*sweep, error) {
 	views, err := m.symmetries(ctx)
-	return &sweep{model: m, ctx: ctx, options: o, meter: &meter{ctx: ctx, limit: o.MaxMemory}, views: views}, err
+	return &sweep{model: m, ctx: ctx, options: o, meter: &meter{ctx: ctx, limit: o.MaxMemory}, views: views, label: "sweeping"}, err
 }
 
 // run sweeps from the start, whose table is given, and returns the final node,
@@ -98,6 +101,11 @@ func (s *sweep) run(first table, newFiller func() filler) (*node, error) {
 			s.narrow(nodes)
 		}
 		for _, n := range nodes {
+			if s.visit != nil && n.size > 0 {
+				if err := s.visit(n); err != nil {
+					return nil, err
+				}
+			}
 			if n.final() && n.size > 0 {
 				return n, nil
 			}
@@ -127,7 +135,7 @@ func (s *sweep) report(at *spot) {
 	if s.actual && !at.final() {
 		done = at.value * total / s.Width()
 	}
-	s.options.Progress(enumerate.Progress{Task: "sweeping", Done: int64(s.part*total + done), Total: int64(s.of * total)})
+	s.options.Progress(enumerate.Progress{Task: s.label, Done: int64(s.part*total + done), Total: int64(s.of * total)})
 }
 
 func (s *sweep) jobsFor(nodes []*node) int {

@@ -9,8 +9,7 @@ import (
 	"slices"
 )
 
-// maxSymmetries bounds the symmetries that are tried at each move. Any subset
-// of the group is sound.
+// maxSymmetries bounds the symmetries that are tried at each move.
 const maxSymmetries = 720
 
 type symmetry struct {
@@ -18,12 +17,28 @@ type symmetry struct {
 	source []int // likewise by tally
 }
 
-// symmetries returns permutations, other than the identity, that map each
+func (g *symmetry) fixes(s *spot) bool {
+	for die, source := range g.die {
+		if s.left[die] != s.left[source] {
+			return false
+		}
+	}
+	return true
+}
+
+// symmetries returns a group of permutations, less the identity, that map each
 // tally to an equal one.
 func (m *model) symmetries(ctx context.Context) ([]symmetry, error) {
 	group, err := m.Symmetry(ctx)
 	if err != nil || group.CheckSize() != nil {
 		return nil, err
+	}
+	// All begins with the subgroup that fixes the dice of the first levels.
+	size := group.Size()
+	for _, level := range group.Levels() {
+		if size > maxSymmetries {
+			size /= len(level.Orbit)
+		}
 	}
 	index := map[tally]int{}
 	for i, t := range m.tallies {
@@ -32,7 +47,7 @@ func (m *model) symmetries(ctx context.Context) ([]symmetry, error) {
 	var all []symmetry
 	tried := 0
 	for perm := range group.All() {
-		if tried++; tried > maxSymmetries {
+		if tried++; tried > size {
 			break
 		}
 		g := symmetry{die: slices.Clone(perm)}
