@@ -71,7 +71,11 @@ func init() {
 // serve answers requests until stdin closes, as it does however the parent ends.
 func serve() {
 	_ = os.Unsetenv(marker) // an outside solver might itself be a program of ours
-	ctx, quit := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	// The signals stay caught to the end, or a reply to a parent that has gone
+	// would raise SIGPIPE and end this process before it has tidied up.
+	signalled, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	defer restore()
+	ctx, quit := context.WithCancel(signalled)
 	var litter sync.WaitGroup // outside solvers and their folders
 	var starting sync.Mutex
 	go func() {
