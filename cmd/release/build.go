@@ -6,8 +6,10 @@ import (
 	"debug/buildinfo"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 	"time"
@@ -16,7 +18,29 @@ import (
 const mainPackage = "./cmd/exhaust"
 
 // A target is the source tree and a platform to build it for.
-type target struct{ root, system, arch string }
+type target struct {
+	root, scratch string
+	settings      []string // for the go command
+	system, arch  string
+}
+
+// prepare gives the builds a module cache of their own in the scratch folder,
+// filled from the usual one. That one remembers the version that a commit had
+// when it was first built, and so would hide a tag that was made since.
+func (t *target) prepare(ctx context.Context) error {
+	settings, err := t.goTool(ctx, "env", "GOMODCACHE", "GOPROXY")
+	if err != nil {
+		return err
+	}
+	cache, proxy, _ := strings.Cut(settings, "\n")
+	downloads := url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(cache), "cache/download")}
+	t.settings = []string{
+		"GOMODCACHE=" + filepath.Join(t.scratch, "modules"),
+		"GOPROXY=" + downloads.String() + "," + proxy,
+		"GOFLAGS=-modcacherw", // so that it can be removed
+	}
+	return nil
+}
 
 func sourceRoot(ctx context.Context) (string, error) {
 	goMod, err := target{}.goTool(ctx, "env", "GOMOD")
@@ -36,6 +60,7 @@ func (t target) goTool(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir, cmd.Stderr = t.root, os.Stderr
 	cmd.Env = append(cmd.Environ(), "GOOS="+t.system, "GOARCH="+t.arch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOWORK=off")
+	cmd.Env = append(cmd.Env, t.settings...)
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("go %s: %w", args[0], err)
@@ -44,20 +69,16 @@ func (t target) goTool(ctx context.Context, args ...string) (string, error) {
 }
 
 func (t target) compile(ctx context.Context) (file, error) {
-	scratch, err := os.MkdirTemp("", "exhaust-release-")
-	if err != nil {
-		return file{}, err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
 	program := file{name: "exhaust", program: true}
 	if t.system == "windows" {
 		program.name += ".exe"
 	}
-	path := filepath.Join(scratch, program.name)
-	if _, err := t.goTool(ctx, "build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w", "-o", path, mainPackage); err != nil {
+	built := filepath.Join(t.scratch, t.system, t.arch, program.name)
+	_, err := t.goTool(ctx, "build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w", "-o", built, mainPackage)
+	if err != nil {
 		return file{}, err
 	}
-	program.content, err = os.ReadFile(path)
+	program.content, err = os.ReadFile(built)
 	return program, err
 }
 

@@ -67,13 +67,21 @@ func release(ctx context.Context, out string, platforms []string) error {
 	if err != nil {
 		return err
 	}
+	t := target{root: root}
+	if t.scratch, err = os.MkdirTemp("", "exhaust-release-"); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(t.scratch) }()
+	if err := t.prepare(ctx); err != nil {
+		return err
+	}
 	// Nothing is written until all is built: a new file would make the tree dirty.
 	var archives []file
 	var sums []byte
 	for _, platform := range platforms {
 		fmt.Fprintln(os.Stderr, "building", platform)
-		system, arch, _ := strings.Cut(platform, "/")
-		archive, err := target{root, system, arch}.archive(ctx, papers)
+		t.system, t.arch, _ = strings.Cut(platform, "/")
+		archive, err := t.archive(ctx, papers)
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}

@@ -17,7 +17,7 @@ var legal = regexp.MustCompile(`(?i)(^|/)((third_party_)?licen[cs]es?|copying|no
 // notices gathers the licences of Go and of each module that is linked into the program.
 func (t target) notices(ctx context.Context) (file, error) {
 	const row = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
-	listed, err := t.goTool(ctx, "list", "-deps", "-f", row, mainPackage)
+	listed, err := t.goTool(ctx, "list", "-buildvcs=false", "-deps", "-f", row, mainPackage)
 	if err != nil {
 		return file{}, err
 	}
