@@ -46,7 +46,7 @@ func Run(ctx context.Context, p *problem.Problem, seed uint64, effort int64, rep
 	if effort <= 0 {
 		effort = math.MaxInt64
 	}
-	r := &run{ctx: ctx, random: random(seed), effort: effort, report: report, least: math.MaxInt}
+	r := &run{ctx: ctx, random: random(seed), effort: effort, report: report, reported: math.MaxInt}
 	r.random = random(r.next()) // so that nearby seeds are far apart in the sequence
 	var entries []*entry
 	foldLater := wordHelps(p)
@@ -58,7 +58,7 @@ func Run(ctx context.Context, p *problem.Problem, seed uint64, effort int64, rep
 	}
 	for !r.over() {
 		e, before := mostDeserving(entries), r.spent
-		set, least := e.turn(e.spent)
+		set, least := e.turn()
 		if set != nil {
 			r.reached(0)
 			return set, nil
@@ -70,7 +70,7 @@ func Run(ctx context.Context, p *problem.Problem, seed uint64, effort int64, rep
 		if foldLater && r.spent > foldAfter(p) {
 			foldLater = false
 			for _, f := range findFolds(r, p) {
-				entries = append(entries, &entry{search: &word{run: r, p: p, fold: f}})
+				entries = append(entries, &entry{search: &word{run: r, p: p, home: f}})
 			}
 		}
 	}
@@ -85,9 +85,9 @@ func highOdds(p *problem.Problem) bool {
 
 // A search keeps its state from one turn to the next.
 type search interface {
-	// turn searches for a while, given the work of its earlier turns. It
-	// returns a set, or else the least that was missing, by its own count.
-	turn(spent int64) (set dice.Set, least int)
+	// turn searches for a while. It returns a set, or else the least that was
+	// missing by its own count, or maxLack if it has nothing to show.
+	turn() (set dice.Set, least int)
 }
 
 // An entry is a search with its record so far.

@@ -17,7 +17,7 @@ type run struct {
 	spent, effort int64
 	nextPoll      int64
 	report        func(shortfall int)
-	least         int
+	reported      int
 	draft         dice.Set // the last word that met every arc but not the question
 }
 
@@ -34,8 +34,8 @@ func (r *run) poll() bool {
 
 // reached reports a shortfall if it is the lowest so far.
 func (r *run) reached(shortfall int) {
-	if shortfall < r.least && r.report != nil {
-		r.least = shortfall
+	if shortfall < r.reported && r.report != nil {
+		r.reported = shortfall
 		r.report(shortfall)
 	}
 }

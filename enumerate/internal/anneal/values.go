@@ -31,6 +31,7 @@ type values struct {
 	p *problem.Problem
 	aim
 	turns int
+	age   int64 // the work of those turns
 
 	ties   problem.Ties // as searched; finish sees to p.Ties
 	set    dice.Set     // in no order

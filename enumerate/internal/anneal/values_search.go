@@ -19,7 +19,7 @@ const (
 	valueDecay      = 48  // sweeps in which extra weight falls by a factor of e
 )
 
-func (v *values) turn(spent int64) (dice.Set, int) {
+func (v *values) turn() (dice.Set, int) {
 	if v.spent += int64(500 + 30*len(v.p.Arcs) + 50*v.p.TotalFaces()); v.over() {
 		return nil, maxLack
 	}
@@ -33,7 +33,7 @@ func (v *values) turn(spent int64) (dice.Set, int) {
 		return nil, maxLack
 	}
 	begun, least := v.spent, math.MaxInt
-	length := spent / 8
+	length := v.age / 8
 	hot := lastTemperature + hotPerFace*int64(slices.Max(v.p.Faces))
 	if drafted {
 		hot = lastTemperature
@@ -52,7 +52,7 @@ func (v *values) turn(spent int64) (dice.Set, int) {
 		}
 		v.reweigh()
 	}
-	if v.missing > 0 {
+	if v.age += v.spent - begun; v.missing > 0 {
 		return nil, min(least, v.missing)
 	}
 	return v.finish(), 0

@@ -5,6 +5,7 @@ package anneal
 // and nothing else changes. This file keeps a word and its win counts in step.
 
 import (
+	"math"
 	"slices"
 
 	"github.com/exhaust/exhaust/internal/problem"
@@ -52,8 +53,10 @@ func newLink(demand int, gain int32) link {
 
 type word struct {
 	*run
+	p    *problem.Problem
+	home fold // the fold at each start
 	fold
-	p *problem.Problem
+	life
 
 	letters    []letter // the first block, or with a mirror its lower half
 	centre     []int32  // the dice between the halves
@@ -65,32 +68,42 @@ type word struct {
 	heavy      []int32 // the demands that are unmet or lately were
 	missing    int     // wins missing over all demands
 
-	decay    int     // the middle of the next turn's range of decay
 	sparsity int     // pairs of dice for each arc, in sixteenths
 	rises    []int64 // scratch for bestMeeting
 }
 
 // start sets up a random word. It returns false if the run ended first.
 func (w *word) start() bool {
-	n, total := len(w.p.Faces), w.p.TotalFaces()/w.blocks()
-	if w.spent += int64(n*n + 20*len(w.p.Arcs) + 50*w.p.TotalFaces()); w.over() {
+	if w.spent += int64(50 * w.p.TotalFaces()); w.over() {
 		return false
 	}
-	w.decay, w.sparsity = firstDecay, 8*n*(n-1)/max(len(w.p.Arcs), 1)
-	w.first, w.end, w.place = make([]int32, n), make([]int32, n), make([]int32, total)
+	w.fold, w.life = w.home, life{least: math.MaxInt, decay: firstDecay}
+	return w.spell(w.deal())
+}
+
+// spell sets up the word with these owners. It returns false if the run ended first.
+func (w *word) spell(owners []int32) bool {
+	n := len(w.p.Faces)
+	if w.spent += int64(n*n + 20*len(w.p.Arcs)); w.over() {
+		return false
+	}
+	w.sparsity = 8 * n * (n - 1) / max(len(w.p.Arcs), 1)
+	w.first, w.place = make([]int32, n), make([]int32, w.p.TotalFaces()/w.blocks())
 	for a := 1; a < n; a++ {
 		w.first[a] = w.first[a-1] + int32(w.p.Faces[a-1]/w.blocks())
 	}
-	copy(w.end, w.first)
-	w.deal(total)
-	w.rises = make([]int64, len(w.letters)+1)
+	w.end, w.letters, w.rises = slices.Clone(w.first), make([]letter, len(owners)), make([]int64, len(owners)+1)
+	for i, a := range owners {
+		w.push(i, a)
+	}
 	return w.count()
 }
 
 // deal spreads each die's faces evenly over the word, so that all arcs start near a draw.
-func (w *word) deal(total int) {
+func (w *word) deal() []int32 {
+	w.centre = nil
 	const span = 1 << 40
-	keys := make([]uint64, 0, total) // a height, then 16 bits for the die
+	keys := make([]uint64, 0, w.p.TotalFaces()/w.blocks()) // a height, then 16 bits for the die
 	for a, k := range w.p.Faces {
 		k /= w.blocks()
 		for i := range k {
@@ -109,10 +122,11 @@ func (w *word) deal(total int) {
 		}
 	}
 	slices.Sort(keys)
-	w.letters = make([]letter, len(keys))
+	owners := make([]int32, len(keys))
 	for i, key := range keys {
-		w.push(i, int32(uint16(key)))
+		owners[i] = int32(uint16(key))
 	}
+	return owners
 }
 
 // push makes place i the highest letter of a die.
@@ -146,6 +160,7 @@ func (w *word) count() bool {
 	for i, a := range w.unfold() {
 		set[a] = append(set[a], i)
 	}
+	w.heavy, w.missing = w.heavy[:0], 0
 	room := len(w.p.Arcs)/w.blocks() + 1
 	w.links, w.demands, w.orbits = make([]link, n*n), make([]demand, 1, room), make([]orbit, 1, room)
 	for _, arc := range w.p.Arcs {

@@ -24,23 +24,38 @@ const (
 	wholeDecay = 1 << 16 // the rate that would take all extra weight in one round
 	slowDecay  = wholeDecay * 70 / 1000
 	firstDecay = wholeDecay * 100 / 1000
-	fastDecay  = wholeDecay * 280 / 1000
+	fastDecay  = wholeDecay * 260 / 1000
+
+	// The work of a turn, for each letter. Long turns would be slow to melt a dead end.
+	shortTurn = 2000
+	longTurn  = 60_000
+
+	relaxedTurns = 12 // without progress, that end a relaxed life
 
 	drifts    = 12 // before each exchange
 	driftSpan = 16 // the most letters that a drift passes; a power of two
 	maxPairs  = 64 // of faces, that are weighed for an exchange on one arc
 )
 
-func (w *word) turn(spent int64) (dice.Set, int) {
+// A life is the search of a word from one start.
+type life struct {
+	age, bestAge int64 // the work so far, and when least was reached
+	least        int
+	decay        int
+	relaxed      bool // it began as a mirrored word that had stalled
+}
+
+func (w *word) turn() (dice.Set, int) {
 	if w.letters == nil && !w.start() {
 		return nil, maxLack
 	}
-	length := int64(2000*len(w.letters)) + spent/32 + 1
+	letters := int64(len(w.letters) + 1)
+	begun, length := w.spent, min(shortTurn*letters+w.age/32, longTurn*letters)
 	sure := wordAnswers(w.p) && w.p.Roomy() // else more is missing than a word knows
-	least, unmet, rounds := math.MaxInt, 0, 0
-	for begun := w.spent; w.missing > 0 && w.spent-begun < length && !w.over(); rounds++ {
-		if w.round(); w.missing < least && w.missing > 0 {
-			if least = w.missing; sure {
+	unmet, rounds := 0, 0
+	for ; w.missing > 0 && w.spent-begun < length && !w.over(); rounds++ {
+		if w.round(); w.missing < w.least && w.missing > 0 {
+			if w.least, w.bestAge = w.missing, w.age+w.spent-begun; sure {
 				w.reached(w.shortfall())
 			}
 		}
@@ -49,12 +64,28 @@ func (w *word) turn(spent int64) (dice.Set, int) {
 	if w.missing == 0 {
 		return w.finish()
 	}
-	if unmet > rounds*(4+len(w.demands)/45) {
+	if w.age += w.spent - begun; unmet > rounds*(4+len(w.demands)/45) {
 		w.decay = min(w.decay+w.decay/16, fastDecay)
 	} else {
 		w.decay = max(w.decay-w.decay/16, slowDecay)
 	}
+	least := w.least
+	switch stalled := w.age > 2*w.bestAge && w.decay == slowDecay; {
+	case stalled && w.mirror != nil:
+		w.relax()
+	case stalled || w.relaxed && w.age > w.bestAge+relaxedTurns*length:
+		w.letters = nil
+	}
 	return nil, least
+}
+
+// relax gives up the mirror but keeps the set. A mirror can rule out a few arcs
+// by itself, since it pins some faces to the centre, yet lead to a word that is
+// a few steps from a solution.
+func (w *word) relax() {
+	block := w.unfold()[:len(w.place)]
+	w.mirror, w.life = nil, life{least: math.MaxInt, decay: fastDecay, relaxed: true}
+	w.spell(block)
 }
 
 // finish returns the set of a word that meets every arc, if that answers the
@@ -64,8 +95,7 @@ func (w *word) finish() (dice.Set, int) {
 	if width <= w.p.Width() && wordAnswers(w.p) {
 		return set, 0
 	}
-	w.draft = set
-	*w = word{run: w.run, fold: w.fold, p: w.p}
+	w.draft, w.letters = set, nil
 	return nil, maxLack
 }
 
@@ -167,7 +197,8 @@ func (w *word) mend(d int32) {
 }
 
 // bestMeeting finds where two letters can pass each other most cheaply, and
-// keeps that exchange if it beats the best so far.
+// keeps that exchange if it beats the best so far. Each pass is priced as if it
+// were the only one, which is seldom wrong and saves undoing them.
 func (w *word) bestMeeting(low, high int, best *exchange) {
 	demands, between := w.demands, w.letters[low+1:high]
 	lifted, dropped := w.row(w.letters[low].die), w.row(w.letters[high].die)

@@ -29,7 +29,7 @@ func TestFoldsKeepCount(t *testing.T) {
 			continue
 		}
 		for _, f := range append(findFolds(endless(t), p), fold{}) {
-			w := &word{run: endless(t), p: p, fold: f}
+			w := &word{run: endless(t), p: p, home: f}
 			w.start()
 			for range 30 {
 				w.drift()
@@ -39,6 +39,13 @@ func TestFoldsKeepCount(t *testing.T) {
 				w.round()
 				w.reweigh()
 				checkSlack(t, w)
+			}
+			if f.mirror != nil {
+				before := w.unfold()
+				w.relax()
+				if checkSlack(t, w); !slices.Equal(before, w.unfold()) {
+					t.Fatalf("relaxing changed %v to %v", before, w.unfold())
+				}
 			}
 			folded++
 		}
