@@ -12,6 +12,7 @@
 package anneal
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -20,8 +21,10 @@ import (
 	"github.com/exhaust/exhaust/puzzle/dice"
 )
 
-// maxNeglect is how many times more work one search may get than another.
-const maxNeglect = 16
+const (
+	maxNeglect = 16      // how many times more work one search may get than another
+	patience   = 1 << 31 // the work without progress after which a search loses favour
+)
 
 // Check returns nil if the engine applies to p, and otherwise says why not.
 func Check(p *problem.Problem) error { return checkRolls(p) }
@@ -63,10 +66,7 @@ func Run(ctx context.Context, p *problem.Problem, seed uint64, effort int64, rep
 			r.reached(0)
 			return set, nil
 		}
-		if e.spent == 0 || least < e.least || least == maxLack {
-			e.least = least
-		}
-		e.spent += r.spent - before + 1
+		e.record(r.spent-before+1, least)
 		if foldLater && r.spent > foldAfter(p) {
 			foldLater = false
 			for _, f := range findFolds(r, p) {
@@ -93,21 +93,35 @@ type search interface {
 // An entry is a search with its record so far.
 type entry struct {
 	search
-	spent int64
-	least int
+	spent, idle int64 // in all, and since least last fell
+	least       int
 }
 
-// mostDeserving shares out work by the inverse square of what each search
-// lacks. None is starved, since a near miss may have no solution behind it.
-func mostDeserving(entries []*entry) *entry {
-	nearest := slices.MinFunc(entries, func(a, b *entry) int { return a.least - b.least }).least
-	var best *entry
-	var lowest float64
-	for _, e := range entries {
-		behind := float64(max(e.least, 1)) / float64(max(nearest, 1))
-		if charge := float64(e.spent) * min(behind*behind, maxNeglect); best == nil || charge < lowest {
-			best, lowest = e, charge
-		}
+func (e *entry) record(work int64, least int) {
+	if e.idle += work; e.spent == 0 || least < e.least || least == maxLack {
+		e.least, e.idle = least, 0
 	}
-	return best
+	e.spent += work
+}
+
+// lack is how far the search seems from a set. A near miss that lasts may have
+// no solution behind it.
+func (e *entry) lack() float64 {
+	if e.idle > patience {
+		return maxLack
+	}
+	return float64(max(e.least, 1))
+}
+
+// mostDeserving shares out work by the inverse square of what each search lacks.
+func mostDeserving(entries []*entry) *entry {
+	nearest := math.Inf(1)
+	for _, e := range entries {
+		nearest = min(nearest, e.lack())
+	}
+	charge := func(e *entry) float64 {
+		behind := e.lack() / nearest
+		return float64(e.spent) * min(behind*behind, maxNeglect)
+	}
+	return slices.MinFunc(entries, func(a, b *entry) int { return cmp.Compare(charge(a), charge(b)) })
 }

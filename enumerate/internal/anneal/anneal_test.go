@@ -127,9 +127,14 @@ func TestValuesStaySmall(t *testing.T) {
 	}
 }
 
+// The stored records name the seeds that find them, so a change to the search
+// that moves this set also calls for finding the records again.
 func TestSeedDecidesTheSet(t *testing.T) {
 	q := ask(t, "paley:31", 7, dice.Question{})
 	set := find(t, q, 1, 0)
+	if want := (dice.Die{22, 63, 82, 105, 128, 147, 188}); !slices.Equal(set[0], want) {
+		t.Errorf("the first die is %v, not %v", set[0], want)
+	}
 	if again := find(t, q, 1, ample); !reflect.DeepEqual(set, again) {
 		t.Errorf("a limit on effort changed %v to %v", set, again)
 	}
