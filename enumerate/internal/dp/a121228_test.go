@@ -17,7 +17,6 @@ import (
 	"math/big"
 	"testing"
 
-	"github.com/exhaust/exhaust/enumerate"
 	"github.com/exhaust/exhaust/internal/problem"
 	"github.com/exhaust/exhaust/puzzle/dice"
 )
@@ -33,10 +32,19 @@ var a121228 = []string{
 	"159846296757", "2168151028368", "84710946309286", "1271782693566515", "46887132021495098",
 	"758979280972648162", "26825721979648877998", "460233727565745799839", "15752977776622170172890",
 	"283061660420599350271338",
+	"9447151535670228576054326",
+	"176273773148168775222099393",
+	"5764413686167971380465509128",
+	"110977593389238089071076732430",
+	"3568659333156526615612196320976",
+	"70543090321292244846343235253041",
+	"2236683456239341445481015225518385",
+	"45223173996270807838816477660568466",
+	"1416789003865306071120975957530359797",
+	"29210819493746192210953370736252383656",
 }
 
 func TestA121228(t *testing.T) {
-	o := enumerate.Options{MaxMemory: 8 << 30}
 	for i, want := range a121228 {
 		n := i + 1
 		if n > quickTerms && !slow {
@@ -44,7 +52,7 @@ func TestA121228(t *testing.T) {
 		}
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
 			p := problem.ToEnumerate(ask(t, "cycle:3", n, 3*n, dice.Question{AllDifferent: true}))
-			count := mustCount(t, p, o)
+			count := mustCount(t, p, defaults)
 			if got := new(big.Rat).SetFrac(count, big.NewInt(3)).RatString(); got != want {
 				t.Errorf("counted %s, want %s", got, want)
 			}
@@ -53,7 +61,7 @@ func TestA121228(t *testing.T) {
 				for i := range p.Arcs {
 					p.Arcs[i].Need--
 				}
-				other = mustCount(t, p, o)
+				other = mustCount(t, p, defaults)
 			}
 			left := new(big.Int).Add(count, other)
 			if right := allOrNone(n, n*n/2+1); left.Mod(left, big.NewInt(prime)).Uint64() != right {

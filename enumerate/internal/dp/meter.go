@@ -3,7 +3,7 @@ package dp
 import (
 	"context"
 	"fmt"
-	"runtime"
+	"runtime/debug"
 	"sync/atomic"
 	"unsafe"
 
@@ -34,11 +34,12 @@ func (m *meter) reserve(bytes float64) error {
 	return nil
 }
 
-// collect waits for a garbage collection, unless the context ends first.
+// collect waits until the garbage is back with the system, or the context ends.
+// Freed tables are often too small for the next, so collecting is not enough.
 func (m *meter) collect() error {
 	garbage, done := m.garbage.Load(), make(chan struct{})
 	go func() {
-		runtime.GC()
+		debug.FreeOSMemory()
 		close(done)
 	}()
 	select {

@@ -94,8 +94,8 @@ type triangle struct {
 
 type triangles []triangle
 
-// cycles returns the cycles of three tallies of wins, without their frontiers.
-func (m *model) cycles() (all triangles) {
+// cycles yields the cycles of three tallies of wins, without their frontiers.
+func (m *model) cycles(yield func(triangle) bool) {
 	n := len(m.Faces)
 	arc := slices.Repeat([]int{-1}, n*n)
 	for i, t := range m.tallies {
@@ -108,12 +108,12 @@ func (m *model) cycles() (all triangles) {
 			continue
 		}
 		for c := t.a + 1; c < n; c++ {
-			if bc, ca := arc[t.b*n+c], arc[c*n+t.a]; bc >= 0 && ca >= 0 {
-				all = append(all, triangle{dice: [3]int{t.a, t.b, c}, tallies: [3]int{ab, bc, ca}})
+			bc, ca := arc[t.b*n+c], arc[c*n+t.a]
+			if bc >= 0 && ca >= 0 && !yield(triangle{dice: [3]int{t.a, t.b, c}, tallies: [3]int{ab, bc, ca}}) {
+				return
 			}
 		}
 	}
-	return all
 }
 
 // A shape is what a frontier depends on.
@@ -133,7 +133,7 @@ func (m *model) shapeOf(t *triangle) shape {
 // above maxFrontier.
 func (m *model) frontierEntries() (total int) {
 	seen, last := map[shape]bool{}, shape{}
-	for _, t := range m.cycles() {
+	for t := range m.cycles {
 		if s := m.shapeOf(&t); s != last && !seen[s] {
 			seen[s], last = true, s
 			if total += s.entries(); total > maxFrontier {
@@ -155,7 +155,7 @@ func (s *sweep) addFrontiers(m *model, room int) error {
 		}
 	}
 	s.bound = nil
-	for _, t := range m.cycles() {
+	for t := range m.cycles {
 		key := m.shapeOf(&t)
 		f, seen := built[key]
 		if !seen && key.entries() <= room {
