@@ -23,13 +23,12 @@ var (
 	ErrFault = errors.New("internal fault")
 )
 
-const defaultMemory = 4 << 30
-
 // Options say what an engine may use. The zero value is ready to use.
 type Options struct {
 	// Jobs is the number of cores to use; 0 means all.
 	Jobs int
-	// MaxMemory is the memory budget in bytes; 0 means 4 GiB.
+	// MaxMemory is the memory budget in bytes; 0 means 4 GiB, or less if
+	// the process may not use that much.
 	MaxMemory int64
 	// Progress, if set, is told now and then how far the work has come. It
 	// may be called from several goroutines at once.
@@ -48,7 +47,7 @@ func (o Options) WithDefaults() Options {
 		o.Jobs = runtime.GOMAXPROCS(0)
 	}
 	if o.MaxMemory <= 0 {
-		o.MaxMemory = defaultMemory
+		o.MaxMemory = budget.Default()
 	}
 	if o.Progress == nil {
 		o.Progress = func(Progress) {}

@@ -41,7 +41,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.BoolVar(&a.json, "json", false, "print JSON")
 	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, such as 30s or 2h, and answer unknown")
 	flags.IntVar(&a.jobs, "jobs", 0, "cores to use (default all)")
-	flags.StringVar(&a.maxMemory, "max-memory", "4GiB", "refuse questions that would need more memory than this")
+	flags.StringVar(&a.maxMemory, "max-memory", "", "refuse questions that would need more memory than this (default 4GiB, or less on a small machine)")
 }
 
 // An action is the body of a command. Its context ends on --timeout or Ctrl-C.
@@ -52,7 +52,7 @@ func (a *app) do(body action) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		memory, err := humanize.ParseBytes(a.maxMemory)
 		switch {
-		case err != nil || memory == 0 || memory > math.MaxInt64:
+		case cmd.Flags().Changed("max-memory") && (err != nil || memory == 0 || memory > math.MaxInt64):
 			return fmt.Errorf("--max-memory %q is not a size; write it like 4GiB or 500MB", a.maxMemory)
 		case a.jobs < 0 || a.jobs > maxJobs || a.jobs == 0 && cmd.Flags().Changed("jobs"):
 			return fmt.Errorf("--jobs %d is out of range; give 1 to %d, or leave it out to use all cores", a.jobs, maxJobs)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +46,7 @@ func run() (code exitCode) {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-
+	defer context.AfterFunc(ctx, insist)()
 	defer dicesets.StopWorkers()
 
 	a := newApp()
@@ -62,6 +63,13 @@ func run() (code exitCode) {
 	code, message := classify(err)
 	fmt.Fprintln(os.Stderr, "exhaust:", message)
 	return code
+}
+
+// insist ends the program after an interrupt if it does not stop by itself, as
+// when nobody reads its output. Workers end when their pipes close.
+func insist() {
+	time.Sleep(900 * time.Millisecond)
+	os.Exit(int(exitUnknown))
 }
 
 var errWrite = errors.New("cannot write the answer")

@@ -41,7 +41,8 @@ func readShards(ctx context.Context, file ShardFile) ([]*shard, error) {
 	var start, offset, lines int64
 	for r := bufio.NewReaderSize(content, 1<<16); ctx.Err() == nil; {
 		line, err := r.ReadBytes('\n')
-		if err != nil && !errors.Is(err, io.EOF) {
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
 			return nil, fmt.Errorf("%s: %w", file.Name, err)
 		}
 		offset += int64(len(line))
@@ -55,10 +56,10 @@ func readShards(ctx context.Context, file ShardFile) ([]*shard, error) {
 		case len(bytes.TrimSpace(line)) > 0:
 			lines++
 		}
-		if err != nil && (lines > 0 || shards == nil) {
+		if last && (lines > 0 || shards == nil) {
 			return shards, fmt.Errorf("%s is %w, or was not made with --shard: it does not end with a shard's closing object; run that shard again",
 				file.Name, errCutOff)
-		} else if err != nil {
+		} else if last {
 			return shards, nil
 		}
 	}
@@ -131,7 +132,7 @@ func (s *shard) lineCounts() ([]int64, error) {
 // refuses any that is doubled or foreign.
 func arrange(shards []*shard) ([]*shard, error) {
 	// The shards that most agree on their run say which run it is.
-	run := func(s *shard) string { return fmt.Sprint(s.Of, s.question) }
+	run := func(s *shard) string { return fmt.Sprintf("%d %s", s.Of, s.question) }
 	votes, model := map[string]int{}, shards[0]
 	for _, s := range shards {
 		if votes[run(s)]++; votes[run(s)] > votes[run(model)] {

@@ -109,14 +109,14 @@ func (t *task) race(ctx context.Context, complete [][]attempt) (*finding, error)
 	if len(complete) > t.o.Jobs {
 		complete = [][]attempt{slices.Concat(complete...)}
 	}
-	lanes := make([][]attempt, t.o.Jobs)
+	lanes, large := make([][]attempt, t.o.Jobs), complete != nil && t.clauses() > largeClauses
 	for i := range lanes {
 		// Lane 0 anneals with the caller's own seed, so the others come last.
 		j := len(lanes) - 1 - i
 		switch {
 		case j >= len(complete):
 			lanes[i] = []attempt{t.annealing(i)}
-		case i == 0 || t.clauses() > largeClauses:
+		case i == 0 || large:
 			lanes[i] = append([]attempt{t.annealing(i)}, complete[j]...)
 		default:
 			lanes[i] = []attempt{t.thenAnneal(i, complete[j])}

@@ -6,7 +6,8 @@ import (
 )
 
 func naturals(yield func(int) bool) {
-	for i := 0; yield(i); i++ {
+	for i := 0; yield(i); {
+		i++
 	}
 }
 

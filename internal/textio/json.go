@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // JSON is json.Marshal without the escapes for HTML, so that A>B stays readable.
@@ -15,7 +17,20 @@ func JSON[T any](v T) ([]byte, error) {
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(v)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+	text := bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	if bytes.IndexByte(text, 0x7F) < 0 && bytes.IndexByte(text, 0xC2) < 0 {
+		return text, err
+	}
+	// JSON allows DEL and the C1 controls as they are, but a terminal obeys them.
+	var safe []byte
+	for _, r := range string(text) {
+		if unicode.IsControl(r) {
+			safe = fmt.Appendf(safe, `\u%04x`, r)
+		} else {
+			safe = utf8.AppendRune(safe, r)
+		}
+	}
+	return safe, err
 }
 
 // StrictJSON reads one JSON value into v. It refuses keys that v lacks, since

@@ -119,10 +119,7 @@ func Fold(s string) string {
 // Quote quotes a user's text for an error message, cut to a readable length.
 func Quote(s string) string {
 	const most = 60
-	if len(s) > 4*most {
-		s = s[:4*most+4]
-	}
-	if runes := []rune(s); len(runes) > most {
+	if runes := []rune(s[:min(len(s), 4*most+4)]); len(runes) > most {
 		s = string(runes[:most]) + "..."
 	}
 	return fmt.Sprintf("%q", s)

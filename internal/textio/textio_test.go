@@ -64,3 +64,18 @@ func TestStrictJSON(t *testing.T) {
 		}
 	}
 }
+
+func TestQuote(t *testing.T) {
+	for n := range 300 {
+		want := `"` + strings.Repeat("x", min(n, 60))
+		if got := Quote(strings.Repeat("x", n)); !strings.HasPrefix(got, want) || strings.HasSuffix(got, `..."`) != (n > 60) {
+			t.Fatalf("%d letters are quoted as %s", n, got)
+		}
+	}
+}
+
+func TestJSON(t *testing.T) {
+	if got, _ := JSON("A>B \u009b\x7f\x1b §"); string(got) != `"A>B \u009b\u007f\u001b §"` {
+		t.Errorf("got %s", got)
+	}
+}
