@@ -13,6 +13,10 @@ import (
 	"github.com/exhaust/exhaust/internal/problem"
 )
 
+// listingHandicap is added to the seconds that dp needs to start a list, because
+// it then lists on one core, and search on all.
+const listingHandicap = 2
+
 // A cost is what one of the engines that fill tables would need.
 type cost struct {
 	engine  Engine
@@ -42,7 +46,13 @@ func (t *task) cheapest(p *problem.Problem, work dp.Task) (cost, error) {
 		}
 		return max(whole, build), bytes, err
 	})
-	consider(DP, func() (float64, float64, error) { return dp.Estimate(p, work) })
+	consider(DP, func() (float64, float64, error) {
+		seconds, bytes, err := dp.Estimate(p, work)
+		if work == dp.Listing {
+			seconds += listingHandicap
+		}
+		return seconds, bytes, err
+	})
 	if len(costs) == 0 {
 		if t.o.Engine == Auto {
 			obstacle = fmt.Errorf("%w: %w", enumerate.ErrTooLarge, obstacle)
