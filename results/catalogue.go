@@ -18,7 +18,7 @@ import (
 
 const (
 	catalogueVersion  = 1
-	maxCatalogueBytes = 256 << 20
+	maxCatalogueBytes = 64 << 20
 )
 
 // A Standing says where a result comes from, and whether its source was right.

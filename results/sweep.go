@@ -3,7 +3,6 @@ package results
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 )
 
 // A Tally counts the lines of a sweep by their outcome.
@@ -40,13 +39,4 @@ func (t *Tally) Add(line []byte) error {
 func (t Tally) String() string {
 	return fmt.Sprintf("%d graphs: %d found, %d none (%d checked), %d unknown, %d bad",
 		t.Found+t.None+t.Unknown+t.Errors, t.Found, t.None, t.Checked, t.Unknown, t.Errors)
-}
-
-// WriteSweepShard writes the object that closes one shard of a sweep.
-func WriteSweepShard(w io.Writer, shard Shard) error {
-	return json.NewEncoder(w).Encode(struct {
-		Schema  int   `json:"schema"`
-		Partial bool  `json:"partial"`
-		Shard   Shard `json:"shard"`
-	}{schema, true, shard})
 }

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -68,8 +69,10 @@ func (a *app) do(body action) func(*cobra.Command, []string) error {
 		bar := startBar()
 		defer bar.stop()
 		a.out.Reset(bar.above(os.Stdout))
-		o := enumerate.Options{Jobs: a.jobs, MaxMemory: int64(memory), Progress: bar.report}
-		return body(ctx, o.WithDefaults(), args)
+		o := enumerate.Options{Jobs: a.jobs, MaxMemory: int64(memory), Progress: bar.report}.WithDefaults()
+		// Garbage alone must not take the process far past its budget.
+		debug.SetMemoryLimit(min(o.MaxMemory, 1<<60)*5/4 + 64<<20)
+		return body(ctx, o, args)
 	}
 }
 

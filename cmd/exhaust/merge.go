@@ -71,7 +71,7 @@ func openWhole(ctx context.Context, path string, limit int64) (content *io.Secti
 		return nil, nil, err
 	}
 	defer func() { _ = pipe.Close() }()
-	text, err := textio.ReadAll(pipe, int(limit/4))
+	text, err := textio.ReadAll(pipe, int(limit/8))
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}

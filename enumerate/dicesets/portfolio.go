@@ -8,17 +8,13 @@ package dicesets
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/exhaust/exhaust/encode"
 	"github.com/exhaust/exhaust/enumerate"
-	"github.com/exhaust/exhaust/enumerate/internal/anneal"
 	"github.com/exhaust/exhaust/enumerate/internal/dp"
 	"github.com/exhaust/exhaust/enumerate/internal/sat"
-	"github.com/exhaust/exhaust/internal/problem"
-	"github.com/exhaust/exhaust/puzzle/dice"
 )
 
 const (
@@ -72,7 +68,7 @@ func (t *task) portfolio(ctx context.Context) (*finding, error) {
 		narrow.o.Jobs = jobs
 		return timed(func(ctx context.Context) (*finding, error) { return narrow.findInTables(ctx, choice.engine) })
 	}
-	quick := []attempt{timed(t.quickSAT).unhurried()}
+	quick := []attempt{timed(t.quickRefutation).unhurried()}
 	if useTables && choice.seconds < quickSeconds {
 		// SAT goes first if its proof will be checked, since that "none" is worth more.
 		if quick = append(quick, tables(t.o.Jobs)); t.o.NoCheck {
@@ -132,92 +128,4 @@ func (t *task) thenAnneal(lane int, attempts []attempt) attempt {
 		}
 		return t.annealing(lane)(ctx, 0)
 	}
-}
-
-// satLane returns the attempts by SAT. A large question is first tried on its
-// first few dice, where a refutation is far cheaper and does for the whole.
-func (t *task) satLane(anneals bool) []attempt {
-	whole, clauses := timed(func(ctx context.Context) (*finding, error) { return t.solve(ctx, t.o.program, 0) }), t.clauses()
-	if clauses <= largeClauses {
-		if anneals && t.o.Jobs > 1 && clauses > 2*quickClauses { // for about as long as SAT would need to warm up
-			return []attempt{t.briefAnneal(t.o.Jobs, int64(2000*clauses)), whole}
-		}
-		return []attempt{whole}
-	}
-	var lane []attempt
-	for n := 8; n < len(t.p.Faces); n += n / 2 {
-		lane = append(lane, t.refuteFirst(n))
-	}
-	return append(lane, whole.afterLoading(clauses))
-}
-
-// afterLoading passes up the turns that loading a formula would use up.
-func (a attempt) afterLoading(clauses float64) attempt {
-	return func(ctx context.Context, slice time.Duration) (*finding, error) {
-		if slice != 0 && slice < time.Duration(min(clauses, 1e8))*2*time.Microsecond {
-			return nil, errMoreTime
-		}
-		return a(ctx, slice)
-	}
-}
-
-func (t *task) refuteFirst(n int) attempt {
-	return func(ctx context.Context, slice time.Duration) (*finding, error) {
-		q, err := problem.FirstDice(t.request.Question, n)
-		if err != nil {
-			return nil, err
-		}
-		part, err := newTask(dice.Request{Command: dice.Find, Question: q}, t.o)
-		if err != nil || part.clauses() > 4*largeClauses {
-			return nil, err
-		}
-		if part.proofs = t.proofs; part.canAnneal() == nil {
-			part.o.Progress = func(enumerate.Progress) {}
-			if f, err := part.anneal(ctx, t.o.Seed, 10*quickEffort); f != nil || err != nil {
-				return nil, err
-			}
-		}
-		f, err := timed(part.findBySAT).afterLoading(part.clauses())(ctx, slice)
-		if err != nil || f.set != nil {
-			return nil, err
-		}
-		if f.refutation != nil {
-			f.refutation.First = n
-		}
-		return f, nil
-	}
-}
-
-// laneSeed keeps the lanes' seeds apart from those a user would try next.
-func (t *task) laneSeed(lane int) uint64 { return t.o.Seed + uint64(lane)<<32 }
-
-// annealing counts its slice in work, so that one core gives the same set on every run.
-func (t *task) annealing(lane int) attempt {
-	return func(ctx context.Context, slice time.Duration) (*finding, error) {
-		f, err := t.anneal(ctx, t.laneSeed(lane)+uint64(slice/firstSlice)<<48, slice.Nanoseconds())
-		if f == nil && err == nil && slice != 0 {
-			err = errMoreTime
-		}
-		return f, err
-	}
-}
-
-func (t *task) briefAnneal(lane int, effort int64) attempt {
-	return func(ctx context.Context, _ time.Duration) (*finding, error) {
-		return t.anneal(ctx, t.laneSeed(lane), effort)
-	}
-}
-
-func (t *task) anneal(ctx context.Context, seed uint64, effort int64) (*finding, error) {
-	var report func(int)
-	if effort == 0 || effort > quickEffort {
-		report = func(shortfall int) {
-			t.o.Progress(enumerate.Progress{Task: fmt.Sprintf("annealing %d faces, %d wins short", t.request.Question.Faces[0], shortfall)})
-		}
-	}
-	set, err := anneal.Run(ctx, t.p, seed, effort, report)
-	if set == nil || err != nil {
-		return nil, err
-	}
-	return &finding{set: t.p.Expand(set), engine: Anneal}, nil
 }

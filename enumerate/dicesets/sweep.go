@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -64,9 +65,16 @@ func Sweep(ctx context.Context, w io.Writer, graphs io.Reader, q dice.Question, 
 		o.Progress(enumerate.Progress{Task: tally.String(), Done: int64(b.number), Total: int64(shard.Parts)})
 	}
 	if shard.Finished = ctx.Err() == nil; o.Shards > 0 {
-		err = results.WriteSweepShard(w, shard)
+		err = json.NewEncoder(w).Encode(sweepShard{1, true, shard})
 	}
 	return tally, errors.Join(err, ctx.Err())
+}
+
+// A sweepShard closes one shard of a sweep.
+type sweepShard struct {
+	Schema  int           `json:"schema"`
+	Partial bool          `json:"partial"`
+	Shard   results.Shard `json:"shard"`
 }
 
 type sweeper struct {

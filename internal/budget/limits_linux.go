@@ -9,7 +9,7 @@ import (
 )
 
 // runtimeSpace is the address space that Go reserves before the heap grows.
-const runtimeSpace = 1 << 30
+const runtimeSpace = 1300 << 20
 
 // systemLimits returns the machine's memory, the limits of the process's control
 // groups, which containers and Slurm set, and its limits from ulimit.

@@ -65,17 +65,19 @@ func Lines(r io.Reader) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
 		scanner := bufio.NewScanner(Decode(r))
 		scanner.Buffer(make([]byte, 64<<10), MaxLine)
-		afterCR := false
+		afterCR, searched := false, 0 // a long line is searched once, not on every read
 		scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 			start := 0
 			if afterCR && len(data) > 0 && data[0] == '\n' {
 				start = 1
 			}
-			if i := bytes.IndexAny(data[start:], "\r\n"); i >= 0 {
-				afterCR = data[start+i] == '\r'
-				return start + i + 1, data[start : start+i], nil
+			from := max(start, searched)
+			if i := bytes.IndexAny(data[from:], "\r\n"); i >= 0 {
+				afterCR, searched = data[from+i] == '\r', 0
+				return from + i + 1, data[start : from+i], nil
 			}
-			if atEOF && len(data) > start {
+			if searched = len(data); atEOF && len(data) > start {
+				searched = 0
 				return len(data), data[start:], nil
 			}
 			return 0, nil, nil

@@ -1,0 +1,44 @@
+package dicesets
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/enumerate/internal/anneal"
+)
+
+// laneSeed keeps the lanes' seeds apart from those a user would try next.
+func (t *task) laneSeed(lane int) uint64 { return t.o.Seed + uint64(lane)<<32 }
+
+// annealing counts its slice in work, so that one core gives the same set on every run.
+func (t *task) annealing(lane int) attempt {
+	return func(ctx context.Context, slice time.Duration) (*finding, error) {
+		f, err := t.anneal(ctx, t.laneSeed(lane)+uint64(slice/firstSlice)<<48, slice.Nanoseconds())
+		if f == nil && err == nil && slice != 0 {
+			err = errMoreTime
+		}
+		return f, err
+	}
+}
+
+func (t *task) briefAnneal(lane int, effort int64) attempt {
+	return func(ctx context.Context, _ time.Duration) (*finding, error) {
+		return t.anneal(ctx, t.laneSeed(lane), effort)
+	}
+}
+
+func (t *task) anneal(ctx context.Context, seed uint64, effort int64) (*finding, error) {
+	var report func(int)
+	if effort == 0 || effort > quickEffort {
+		report = func(shortfall int) {
+			t.o.Progress(enumerate.Progress{Task: fmt.Sprintf("annealing %d faces, %d wins short", t.request.Question.Faces[0], shortfall)})
+		}
+	}
+	set, err := anneal.Run(ctx, t.p, seed, effort, report)
+	if set == nil || err != nil {
+		return nil, err
+	}
+	return &finding{set: t.p.Expand(set), engine: Anneal}, nil
+}
