@@ -225,10 +225,17 @@ func TestListStartsOnHugeQuestions(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		seen := map[string]bool{}
+		group, err := problem.ToEnumerate(q).Symmetry(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		seen, least := map[string]bool{}, group.Least()
 		err = List(t.Context(), problem.ToEnumerate(q), defaults, func(set dice.Set) bool {
 			if err := check(set); err != nil || seen[fmt.Sprint(set)] {
 				t.Fatalf("%v: listed %v twice or wrongly: %v", q.Graph, set, err)
+			}
+			if least(set) == 0 {
+				t.Fatalf("%v: set %d, %v, is not the least of its labellings", q.Graph, len(seen), set)
 			}
 			seen[fmt.Sprint(set)] = true
 			return len(seen) < 500

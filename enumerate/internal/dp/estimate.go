@@ -21,6 +21,7 @@ const (
 	nodeSeconds  = 2e-6
 	tallySeconds = 3e-9
 	futureCost   = 1.5 // of a row that is checked against a future, to one that is not
+	beamsCost    = 1.4 // of a whole sweep with the beams before it, to one without
 	baseBytes    = 1 << 20
 	peakLayers   = 2.5 // the tables at their peak, in mean layers
 )
@@ -216,8 +217,8 @@ func (f *forecaster) sparse(power float64) forecast {
 		words := f.run * f.limbs()
 		perRow = rowSeconds + tallySeconds*(tallies+words/2)
 		bytes = f.peak(rows*(2*tallies+4+4*words) + nodeBytes)
-	case Finding: // twice over, for the beams
-		perRow = 2 * frontSeconds * (1 + (1-f.exactShare())*rows/f.nodes()/bigFront)
+	case Finding:
+		perRow = beamsCost * frontSeconds * (1 + (1-f.exactShare())*rows/f.nodes()/bigFront)
 		bytes = 3*rows + f.peak(rows*2*tallies) + nodeBytes
 	case Listing:
 		rows *= math.Sqrt(f.run)

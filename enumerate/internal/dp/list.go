@@ -18,7 +18,9 @@ import (
 var errStopped = errors.New("stopped")
 
 // List yields every labelled solution of p once, in the same order on every
-// run, until yield returns false. It reuses the set.
+// run, until yield returns false. It reuses the set. The first set is the least
+// of its labellings, and those after it start with the same low faces, so a
+// caller that keeps only such sets does not wait either.
 func List(ctx context.Context, p *problem.Problem, o enumerate.Options, yield func(dice.Set) bool) error {
 	m, err := newModel(p, Listing)
 	if err != nil {
@@ -37,7 +39,9 @@ func List(ctx context.Context, p *problem.Problem, o enumerate.Options, yield fu
 	for _, share := range m.cases() {
 		if w.guide, err = s.find(finder, []int{share}, firstBeam); w.guide != nil {
 			w.model, w.bound = m.withShare(share), s.bound // both models have the same tallies of wins
-			err = w.list()
+			if w.guide, err = m.leastLabelling(ctx, w.guide); err == nil {
+				err = w.list()
+			}
 		}
 		if errors.Is(err, errStopped) {
 			break

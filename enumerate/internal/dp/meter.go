@@ -10,8 +10,8 @@ import (
 	"github.com/exhaust/exhaust/internal/budget"
 )
 
-// One part in garbageShare of the budget is kept for memory that has been
-// released but not yet collected.
+// One part in garbageShare of the budget is kept back: half of it for memory
+// that has been released but not yet collected, and half for the runtime.
 const garbageShare = 8
 
 // A meter keeps the tables, and the garbage that they leave, within a budget.
@@ -28,7 +28,7 @@ func (m *meter) reserve(bytes float64) error {
 		return fmt.Errorf("%w: the tables of the dp engine have outgrown the memory budget of %s; "+
 			"try fewer faces or dice or another engine, or raise --max-memory", budget.ErrTooLarge, budget.Size(float64(m.limit)))
 	}
-	if m.live.Add(int64(bytes))+m.garbage.Load() > m.limit {
+	if m.live.Add(int64(bytes))+m.garbage.Load() > m.limit-m.limit/(2*garbageShare) {
 		return m.collect()
 	}
 	return nil

@@ -7,6 +7,8 @@ package dp
 import (
 	"context"
 	"slices"
+
+	"github.com/exhaust/exhaust/puzzle/dice"
 )
 
 // maxSymmetries bounds the symmetries that are tried at each move.
@@ -91,4 +93,26 @@ func leastImage(s *spot, all []symmetry) *symmetry {
 	}
 	copy(s.left, least)
 	return best
+}
+
+// leastLabelling returns the lexicographically least image of a solution, or
+// the solution itself if the group is too large to go through.
+func (m *model) leastLabelling(ctx context.Context, set dice.Set) (dice.Set, error) {
+	group, err := m.Symmetry(ctx)
+	if err != nil || group.CheckSize() != nil {
+		return set, err
+	}
+	least, image := slices.Clone(set), make(dice.Set, len(set))
+	for perm := range group.All() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		for die, source := range perm {
+			image[die] = set[source]
+		}
+		if slices.CompareFunc(image, least, slices.Compare) < 0 {
+			copy(least, image)
+		}
+	}
+	return least, nil
 }
