@@ -39,7 +39,7 @@ func (a *app) gameCommand() *cobra.Command {
 	flags.StringVar(&f.Game, "game", "", "wythoff, wythoff:A, nim, bash:K, subtract:2,3,7 or maharaja (default wythoff, or only your own moves)")
 	flags.StringArrayVar(&f.rays, "ray", nil, "add a `move` such as 1,2 and all its positive multiples (repeatable)")
 	flags.StringArrayVar(&f.leaps, "leap", nil, "add a `move` such as 1,2, taken exactly once (repeatable)")
-	flags.IntVar(&f.Piles, "piles", 0, "number of piles in Nim (default those of the position, or 2)")
+	flags.Var((*whole)(&f.Piles), "piles", "number of piles in Nim (default those of the position, or 2)")
 	flags.BoolVar(&f.Misere, "misere", false, "the last player to move loses")
 	return cmd
 }
@@ -144,7 +144,7 @@ func (w interruptibleWriter) Write(p []byte) (int, error) {
 }
 
 func (a *app) gameLosing(f *gameFlags) *cobra.Command {
-	var column int
+	column := 1
 	cmd := &cobra.Command{
 		Use:   "losing (--upto N | --count N | --nth N)",
 		Short: "List the positions from which the player to move loses",
@@ -159,7 +159,7 @@ func (a *app) gameLosing(f *gameFlags) *cobra.Command {
 	flags.Var(gameNumber{&f.Nth}, "nth", "give only number N, counting from 0")
 	flags.StringVar(&f.Engine, "engine", "", gameEngineHelp)
 	flags.StringVar(&f.format, "format", "", "text, json, csv or bfile")
-	flags.IntVar(&column, "column", 1, "the pile that a b-file lists, counting from 1")
+	flags.Var((*whole)(&column), "column", "the pile that a b-file lists, counting from 1")
 	return a.gameAction(cmd, f, func(ctx context.Context, o enumerate.Options, _ []string) error {
 		g, err := f.Compile()
 		switch err = cmp.Or(err, f.chooseFormat(a.json)); {
@@ -185,7 +185,7 @@ func (a *app) gameGrundy(f *gameFlags) *cobra.Command {
   exhaust game grundy --size 100 --format csv
   exhaust game grundy --game subtract:2,3,7 --size 1000 --format bfile`,
 	}
-	cmd.Flags().IntVar(&f.Size, "size", 0, "cover piles of 0 to `N`-1")
+	cmd.Flags().Var((*whole)(&f.Size), "size", "cover piles of 0 to `N`-1")
 	cmd.Flags().StringVar(&f.format, "format", "", "text, json, csv or bfile (two piles go by antidiagonals)")
 	return a.gameAction(cmd, f, func(ctx context.Context, o enumerate.Options, _ []string) error {
 		if err := f.chooseFormat(a.json); err != nil {

@@ -23,7 +23,7 @@ import (
 func (a *app) gamePlot(f *gameFlags) *cobra.Command {
 	var (
 		name          string
-		size          int
+		size          = 100
 		grundy, force bool
 	)
 	cmd := &cobra.Command{
@@ -33,7 +33,7 @@ func (a *app) gamePlot(f *gameFlags) *cobra.Command {
   exhaust game plot --size 300 --grundy -o grundy.png`,
 	}
 	flags := cmd.Flags()
-	flags.IntVar(&size, "size", 100, "cover piles of 0 to `N`-1")
+	flags.Var((*whole)(&size), "size", "cover piles of 0 to `N`-1")
 	flags.StringVarP(&name, "output", "o", "", "the `file` to write, ending in .svg or .png; - writes SVG to stdout")
 	flags.BoolVar(&grundy, "grundy", false, "draw the Grundy values")
 	flags.BoolVar(&force, "force", false, "replace the file if it exists")

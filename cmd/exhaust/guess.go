@@ -31,7 +31,7 @@ func guessFlagsOnly(flags string) cobra.PositionalArgs {
 }
 
 func (a *app) guessIslandersCommand() *cobra.Command {
-	var q guess.Islanders
+	q := guess.Islanders{AtLeast: 1}
 	cmd := &cobra.Command{
 		Use:   "islanders --blue N --red N",
 		Short: "Find the days on which the blue-eyed islanders and the rest leave",
@@ -46,9 +46,9 @@ everyone that at least one islander has blue eyes.`,
 		}),
 	}
 	flags := cmd.Flags()
-	flags.IntVar(&q.Blue, "blue", 0, "islanders with blue eyes")
-	flags.IntVar(&q.Red, "red", 0, "islanders with red eyes")
-	flags.IntVar(&q.AtLeast, "at-least", 1, "the visitor says that at least `K` are blue; with 0 nothing is said")
+	flags.Var((*whole)(&q.Blue), "blue", "islanders with blue eyes")
+	flags.Var((*whole)(&q.Red), "red", "islanders with red eyes")
+	flags.Var((*whole)(&q.AtLeast), "at-least", "the visitor says that at least `K` are blue; with 0 nothing is said")
 	flags.BoolVar(&q.OpenColours, "open-colours", false, "it is not common knowledge that everyone is blue or red")
 	return cmd
 }

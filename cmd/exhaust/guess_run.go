@@ -49,7 +49,8 @@ like this; docs/guessing.md teaches the language.
 	list := flags.Bool("list", false, "list the built-in examples")
 	source := flags.Bool("source", false, "print the puzzle's text instead of playing it")
 	explain := flags.Bool("explain", false, "show the first worlds that each statement rules out, and why")
-	limit := flags.Int("limit", 0, "list at most `N` of the worlds that fit (default all)")
+	limit := new(int)
+	flags.Var((*whole)(limit), "limit", "list at most `N` of the worlds that fit (default all)")
 
 	cmd.RunE = a.do(func(ctx context.Context, o enumerate.Options, args []string) error {
 		switch {

@@ -40,9 +40,9 @@ both to ask whether that history happens in that world.`,
 	flags.String("number", "", "the number `N` announced at --turn")
 	flags.String("upto", "", "list only worlds with no number above `N`; the players do not know this bound")
 	flags.String("order", "", "the order in which the `players` are asked, such as B,A,C")
-	flags.IntVar(&q.Players, "players", 0, "the number of players (default 3, or as many as --world or --order has)")
+	flags.Var((*whole)(&q.Players), "players", "the number of players (default 3, or as many as --world or --order has)")
 	flags.BoolVar(&q.Explain, "explain", false, "give the reasoning in sentences")
-	flags.IntVar(&q.MaxSteps, "max-steps", 0, "the most steps that --explain gives (default 100)")
+	flags.Var((*whole)(&q.MaxSteps), "max-steps", "the most steps that --explain gives (default 100)")
 	flags.StringVar(&q.Engine, "engine", "auto", "auto, or search to put every candidate through the memoised search")
 	format := flags.String("format", "text", "text, or dot for the reasoning as a Graphviz graph")
 
