@@ -188,8 +188,11 @@ func (a *app) gameGrundy(f *gameFlags) *cobra.Command {
 	cmd.Flags().Var((*whole)(&f.Size), "size", "cover piles of 0 to `N`-1")
 	cmd.Flags().StringVar(&f.format, "format", "", "text, json, csv or bfile (two piles go by antidiagonals)")
 	return a.gameAction(cmd, f, func(ctx context.Context, o enumerate.Options, _ []string) error {
-		if err := f.chooseFormat(a.json); err != nil {
+		g, err := f.Compile()
+		if err = cmp.Or(err, f.chooseFormat(a.json)); err != nil {
 			return err
+		} else if f.format == "bfile" && g.Piles > 2 {
+			return fmt.Errorf("a table on %d piles is not a sequence; give --format csv or json", g.Piles)
 		}
 		answer, err := positions.Grundy(ctx, f.Question, o)
 		return a.printWith(answer, err, f.writer(ctx, answer, answer.WriteBFile))

@@ -19,6 +19,7 @@ var mistakes = map[string]string{
 	"say (x, y) = 1":                                "2:12: one side has 2 values",
 	"say h < 1":                                     "2:5: this is 2 values where a number is needed",
 	"say x +":                                       "2:8: the statement ends too soon",
+	"say x = 1 and\n\n# the end\n":                  "2:11: the statement ends too soon",
 	"say x = 1 y":                                   `2:11: unexpected "y"`,
 	"say (x = 1":                                    "2:5: this ( is never closed",
 	"say (x = 1]":                                   "2:11: this ] does not match the (",

@@ -263,6 +263,9 @@ func (s *scanner) unexpected(i int) error {
 	switch {
 	case t.Type == tokenEnd:
 		what = "the statement ends too soon"
+		if i > first && s.tokens[i-1].Pos.Line < t.Pos.Line { // it ran on past blank lines, which show nothing
+			t.Pos = s.tokens[i-1].Pos
+		}
 	case slices.Contains([]string{"=", "!=", "<", "<=", ">", ">=", "in", "not", "knows"}, t.Value) && s.afterBareKnows(first, i):
 		return s.Errorf(t.Pos, "%s; %s", what, thatOrWhether)
 	case t.Type == tokenKeyword && slices.Contains([]string{"var", "param", "let", "agent", "mark"}, s.tokens[i-1].Value):

@@ -30,6 +30,8 @@ func (q Islanders) Validate() error {
 		return fmt.Errorf("--blue %d and --red %d pass the limit of %d islanders; give fewer", q.Blue, q.Red, maxIslanders)
 	case q.Blue+q.Red == 0:
 		return errors.New("the island is empty; give its people, as in --blue 100 --red 900")
+	case q.AtLeast > 0 && q.Blue == 0:
+		return fmt.Errorf("the visitor's statement, at least %d blue, is false when nobody is blue; give --blue, or --at-least 0 for a silent visitor", q.AtLeast)
 	case q.AtLeast > q.Blue:
 		return fmt.Errorf("the visitor's statement, at least %d blue, is false with --blue %d; give --at-least %[2]d or less", q.AtLeast, q.Blue)
 	}
