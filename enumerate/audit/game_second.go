@@ -29,16 +29,20 @@ type secondOpinion struct {
 	o enumerate.Options
 }
 
-func (s secondOpinion) on(ctx context.Context, answer results.Answer) ([]string, error) {
+func secondGame(ctx context.Context, answer results.Answer, o enumerate.Options) ([]string, error) {
+	about := func(q game.Question) secondOpinion {
+		g, _ := q.Compile() // it has just been answered
+		return secondOpinion{q, g, o}
+	}
 	switch a := answer.(type) {
 	case results.GameSolution:
-		return s.solution(ctx, a)
+		return about(a.Question).solution(ctx, a)
 	case results.GameLosing:
-		return s.losing(ctx, a)
+		return about(a.Question).losing(ctx, a)
 	case results.GameGrundy:
-		return s.grundy(ctx, a)
+		return about(a.Question).grundy(ctx, a)
 	case results.GamePeriod:
-		return s.period(ctx, a)
+		return about(a.Question).period(ctx, a)
 	}
 	return []string{"A crosscheck is itself a comparison of independent methods, so no other was used."}, nil
 }

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/big"
 	"reflect"
@@ -25,6 +26,24 @@ const (
 	sumWorldsOfOneSum = 200_000
 	sumWork           = 50_000_000
 )
+
+// secondGuess puts an answer to the independent checkers, as far as they reach.
+func secondGuess(ctx context.Context, answer results.Answer, _ enumerate.Options) (established []string, err error) {
+	switch a := answer.(type) {
+	case results.GuessSum:
+		if established, err = secondSum(ctx, a); established != nil && sumTurns(a) > verify.GuessSumDefinitionTurns {
+			established = append(established, "For so long a history the checker relies on two theorems: the player with the sum knows first, and then everyone knows.")
+		}
+	case results.GuessIslanders:
+		established, err = secondIslanders(ctx, a)
+	case results.GuessRun:
+		established, err = secondRun(ctx, a)
+	}
+	if errors.Is(err, verify.ErrGuessReach) {
+		return append(established, "The question is too large for the independent checker, so no second method confirms the rest."), nil
+	}
+	return established, err
+}
 
 // sumTurns returns the length of the longest history to be checked, up to sumWork.
 func sumTurns(a results.GuessSum) int64 {

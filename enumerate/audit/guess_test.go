@@ -14,7 +14,7 @@ func TestRecheckGuess(t *testing.T) {
 		{`"guess sum","turn":6,"number":144`, "whose sum is the announced 144", `["36","108","144"],`, ``},
 		{`"guess sum","turn":6,"number":60`, "5 of the 5 worlds", `"worlds":[`, `"worlds":[["20","40","60"],`},
 		{`"guess sum","said":["no","no"],"upto":5`, "numbers up to 5", `"complete":false`, `"complete":true`},
-		{`"guess sum","turn":12,"number":21`, "relies on two theorems", `"schema":1`, `"schema":2`},
+		{`"guess sum","turn":12,"number":21`, "relies on two theorems", `"complete":true`, `"complete":false`},
 		{`"guess sum","turn":4`, "did not look higher", `"primitive":true`, `"primitive":false`},
 		{`"guess sum","said":["yes","no"]`, "none missing", `"none"`, `"found"`},
 		{`"guess sum","world":[2,7,5],"explain":true`, "turn of the first yes", `"alternative":"3"`, `"alternative":"4"`},
@@ -36,6 +36,16 @@ func TestRecheckGuess(t *testing.T) {
 		forged := strings.Replace(string(saved), c.claim, c.lie, 1)
 		if _, err := recheckGuess(t.Context(), []byte(forged), enumerate.Options{}); !errors.Is(err, ErrFalse) {
 			t.Errorf("%s: got %v, want a rejection", forged, err)
+		}
+	}
+}
+
+// An answer in a later schema may well be true, so it is refused and not rejected.
+func TestRecheckGuessRefusesLaterSchema(t *testing.T) {
+	for _, status := range []string{"found", "unknown"} {
+		saved := `{"schema":2,"question":{"command":"guess sum","turn":1},"status":"` + status + `"}`
+		if _, err := recheckGuess(t.Context(), []byte(saved), enumerate.Options{}); errors.Is(err, ErrFalse) || !strings.Contains(fmt.Sprint(err), "reads schema 1") {
+			t.Errorf("%s: got %v", saved, err)
 		}
 	}
 }
