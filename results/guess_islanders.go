@@ -18,11 +18,11 @@ type GuessIslanders struct {
 	// colour that never leaves, or that nobody has, gets 0.
 	BlueDay, RedDay int
 	// Account covers the days on which anything is learnt, in order.
-	Account []IslandDays
+	Account []GuessIslandDays
 }
 
-// IslandDays is a day on which people leave, or a run of days on which nobody does.
-type IslandDays struct {
+// GuessIslandDays is a day on which people leave, or a run of days on which nobody does.
+type GuessIslandDays struct {
 	First, Last int
 	// Blue and Red are how many leave.
 	Blue, Red int
@@ -53,7 +53,7 @@ func (a GuessIslanders) MarshalJSON() ([]byte, error) {
 		header[guess.Islanders]
 		Days    map[string]*int `json:"days"`
 		Account []days          `json:"account"`
-	}{head, map[string]*int{"blue": orNever(a.BlueDay), "red": orNever(a.RedDay)}, guessList(a.Account, func(d IslandDays) days {
+	}{head, map[string]*int{"blue": orNever(a.BlueDay), "red": orNever(a.RedDay)}, guessList(a.Account, func(d GuessIslandDays) days {
 		if d.Blue+d.Red > 0 {
 			return days{d.First, d.Last, d.Blue, d.Red, nil}
 		}

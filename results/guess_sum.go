@@ -35,12 +35,12 @@ type GuessSum struct {
 
 	// Reasoning explains the first yes in each world, if that was asked for.
 	// It is not complete if the question's MaxSteps cut it short.
-	Reasoning         []SumStep
+	Reasoning         []GuessSumStep
 	ReasoningComplete bool
 }
 
-// A SumStep says why the first yes in a world comes when it does.
-type SumStep struct {
+// A GuessSumStep says why the first yes in a world comes when it does.
+type GuessSumStep struct {
 	World   []*big.Int
 	Speaker int
 	Turn    *big.Int
@@ -96,7 +96,7 @@ func (a GuessSum) MarshalJSON() ([]byte, error) {
 	}
 	if a.Question.Explain {
 		out.ReasoningComplete = &a.ReasoningComplete
-		out.Reasoning = guessList(a.Reasoning, func(s SumStep) step {
+		out.Reasoning = guessList(a.Reasoning, func(s GuessSumStep) step {
 			return step{decimal.Ints(s.World), guess.Player(s.Speaker), (*decimal.Int)(s.Turn), (*decimal.Int)(s.Alternative), s.Because, s.String()}
 		})
 	}
@@ -176,7 +176,7 @@ func sumWorld(world []*big.Int) string {
 }
 
 // String gives the step in plain sentences.
-func (s SumStep) String() string {
+func (s GuessSumStep) String() string {
 	var seen []string
 	for player, n := range s.World {
 		if player != s.Speaker {

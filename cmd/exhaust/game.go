@@ -47,12 +47,7 @@ func (a *app) gameCommand() *cobra.Command {
 // gameAction completes a command whose body needs the question that the flags state.
 func (a *app) gameAction(cmd *cobra.Command, f *gameFlags, body action) *cobra.Command {
 	if cmd.Args == nil {
-		cmd.Args = func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return fmt.Errorf("%s takes only flags, not %s; see '%[1]s --help'", cmd.CommandPath(), textio.Quote(args[0]))
-			}
-			return nil
-		}
+		cmd.Args = flagsOnly(strings.TrimPrefix(cmd.Use, cmd.Name()+" "))
 	}
 	cmd.RunE = a.do(func(ctx context.Context, o enumerate.Options, args []string) error {
 		var rayErr, leapErr error
@@ -87,10 +82,14 @@ func (gameNumber) Type() string   { return "N" }
 func (gameNumber) String() string { return "" }
 
 func (v gameNumber) Set(text string) (err error) {
-	if *v.n, err = decimal.Parse(strings.TrimSpace(textio.Fold(text))); err != nil {
+	if *v.n, err = parseBig(text); err != nil {
 		return fmt.Errorf("%w; write it in plain digits", err)
 	}
 	return nil
+}
+
+func parseBig(text string) (*big.Int, error) {
+	return decimal.Parse(strings.TrimSpace(textio.Fold(text)))
 }
 
 // chooseFormat settles --format and --json into one format.

@@ -20,8 +20,8 @@ func (a *app) guessCommand() *cobra.Command {
 		a.guessSumCommand(), a.guessIslandersCommand(), a.guessRunCommand())
 }
 
-// guessFlagsOnly refuses arguments, and shows the flags to give instead.
-func guessFlagsOnly(flags string) cobra.PositionalArgs {
+// flagsOnly refuses arguments, and shows the flags to give instead.
+func flagsOnly(flags string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
 			return fmt.Errorf("unexpected argument %s; give flags, as in: %s %s", textio.Quote(args[0]), cmd.CommandPath(), flags)
@@ -40,7 +40,7 @@ first day on which they know their own colour. Before day 1 a visitor tells
 everyone that at least one islander has blue eyes.`,
 		Example: `  exhaust guess islanders --blue 100 --red 900
   exhaust guess islanders --blue 100 --red 900 --at-least 50 --open-colours`,
-		Args: guessFlagsOnly("--blue 100 --red 900"),
+		Args: flagsOnly("--blue 100 --red 900"),
 		RunE: a.do(func(ctx context.Context, o enumerate.Options, _ []string) error {
 			return a.print(worlds.Islanders(ctx, q, o))
 		}),

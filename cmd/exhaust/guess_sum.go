@@ -5,14 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/big"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/exhaust/exhaust/enumerate"
 	"github.com/exhaust/exhaust/enumerate/worlds"
-	"github.com/exhaust/exhaust/internal/decimal"
 	"github.com/exhaust/exhaust/internal/textio"
 	"github.com/exhaust/exhaust/puzzle/guess"
 )
@@ -31,7 +28,7 @@ both to ask whether that history happens in that world.`,
   exhaust guess sum --said no,yes,5
   exhaust guess sum --said no,no,no --upto 10
   exhaust guess sum --world 64,80,144 --explain`,
-		Args: guessFlagsOnly("--world 2,7,5"),
+		Args: flagsOnly("--world 2,7,5"),
 	}
 	flags := cmd.Flags()
 	flags.String("world", "", "the players' `numbers`, such as 2,7,5")
@@ -57,11 +54,10 @@ both to ask whether that history happens in that world.`,
 		case q.MaxSteps == 0 && flags.Changed("max-steps"):
 			return errors.New("--max-steps 0 explains nothing; give 1 or more")
 		}
-		number := func(s string) (*big.Int, error) { return decimal.Parse(strings.TrimSpace(textio.Fold(s))) }
 		if err := cmp.Or(
 			guessFlag(cmd, "world", &q.World, guess.ParseWorld), guessFlag(cmd, "said", &q.Said, guess.ParseSaid),
-			guessFlag(cmd, "order", &q.Order, guess.ParseOrder), guessFlag(cmd, "turn", &q.Turn, number),
-			guessFlag(cmd, "number", &q.Number, number), guessFlag(cmd, "upto", &q.Upto, number),
+			guessFlag(cmd, "order", &q.Order, guess.ParseOrder), guessFlag(cmd, "turn", &q.Turn, parseBig),
+			guessFlag(cmd, "number", &q.Number, parseBig), guessFlag(cmd, "upto", &q.Upto, parseBig),
 		); err != nil {
 			return err
 		}

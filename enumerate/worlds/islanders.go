@@ -109,13 +109,13 @@ func (is *island) depart(a *results.GuessIslanders, day int, seen departures, wa
 	if seen.red > 0 {
 		is.redGone, a.RedDay = true, day
 	}
-	a.Account = append(a.Account, results.IslandDays{First: day, Last: day, Blue: seen.blue, Red: seen.red})
+	a.Account = append(a.Account, results.GuessIslandDays{First: day, Last: day, Blue: seen.blue, Red: seen.red})
 }
 
 // noteQuiet adds a day on which nobody leaves to the account.
 func noteQuiet(a *results.GuessIslanders, day, low, high int) {
 	if n := len(a.Account); n == 0 || a.Account[n-1].Blue+a.Account[n-1].Red > 0 {
-		a.Account = append(a.Account, results.IslandDays{First: day, Lowest: low, Highest: high})
+		a.Account = append(a.Account, results.GuessIslandDays{First: day, Lowest: low, Highest: high})
 	}
 	days := &a.Account[len(a.Account)-1]
 	days.Last, days.Lowest, days.Highest = day, min(days.Lowest, low), max(days.Highest, high)

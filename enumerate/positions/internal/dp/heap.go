@@ -77,8 +77,8 @@ type Cycle[T comparable] struct {
 // Subtraction reports whether g is played on one pile with leaps alone.
 func Subtraction(g game.Game) bool { return g.Piles == 1 && !g.Nim && len(g.Rays) == 0 }
 
-// LargestLeap returns the largest move of a subtraction game.
-func LargestLeap(g game.Game) *big.Int {
+// largestLeap returns the largest move of a subtraction game.
+func largestLeap(g game.Game) *big.Int {
 	m := new(big.Int)
 	if len(g.Leaps) > 0 {
 		m.SetInt64(int64(g.Leaps[len(g.Leaps)-1][0]))
@@ -108,7 +108,7 @@ func LosingCycle(ctx context.Context, g game.Game, enough *big.Int, limits Limit
 
 // findCycle computes ever more values until their last window has occurred before.
 func findCycle[T comparable](ctx context.Context, g game.Game, enough *big.Int, limits Limits, compute func(*Board) ([]T, error)) (Cycle[T], error) {
-	m := LargestLeap(g)
+	m := largestLeap(g)
 	limits.Memory /= 2 // the rest is for the search, and for the shorter values before these
 	for top := new(big.Int).Lsh(m, 2); ; top.Lsh(top, 1) {
 		final := enough != nil && top.Cmp(enough) >= 0

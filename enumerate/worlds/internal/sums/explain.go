@@ -10,7 +10,7 @@ import (
 
 // Explain follows each world down to its root, giving each world on the way one
 // step, in at most most steps. It reports whether that was enough.
-func (s Seating) Explain(ctx context.Context, worlds [][]*big.Int, most int) (steps []results.SumStep, complete bool, err error) {
+func (s Seating) Explain(ctx context.Context, worlds [][]*big.Int, most int) (steps []results.GuessSumStep, complete bool, err error) {
 	numbers := map[string]int{}
 	for _, world := range worlds {
 		turn, err := s.FirstYes(ctx, world)
@@ -22,7 +22,7 @@ func (s Seating) Explain(ctx context.Context, worlds [][]*big.Int, most int) (st
 					return steps, false, nil
 				}
 				holder := largest(world, -1)
-				steps = append(steps, results.SumStep{World: world, Speaker: holder, Turn: turn, Alternative: Alternative(world, holder)})
+				steps = append(steps, results.GuessSumStep{World: world, Speaker: holder, Turn: turn, Alternative: Alternative(world, holder)})
 				number, numbers[key] = len(steps), len(steps)
 			}
 			if child > 0 {
