@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"syscall"
@@ -76,8 +77,9 @@ var errWrite = errors.New("cannot write the answer")
 
 // classify returns the exit code for an error, and what to tell the user.
 func classify(err error) (exitCode, string) {
+	file, _ := errors.AsType[*fs.PathError](err)
 	switch {
-	case errors.Is(err, enumerate.ErrFault), errors.Is(err, errWrite):
+	case errors.Is(err, enumerate.ErrFault), errors.Is(err, errWrite), file != nil && file.Op == "write":
 		return exitFault, err.Error()
 	case errors.Is(err, audit.ErrFalse):
 		return exitNo, err.Error()

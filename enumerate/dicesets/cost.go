@@ -2,7 +2,6 @@ package dicesets
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -34,7 +33,7 @@ func (t *task) cheapest(p *problem.Problem, work dp.Task) (cost, error) {
 			return
 		}
 		if seconds, bytes, err := estimate(); err != nil {
-			obstacle = errors.Join(obstacle, fmt.Errorf("the %s engine cannot apply: %w", engine, err))
+			obstacle = cmp.Or(obstacle, err)
 		} else {
 			costs = append(costs, cost{engine, seconds, bytes})
 		}
@@ -53,11 +52,10 @@ func (t *task) cheapest(p *problem.Problem, work dp.Task) (cost, error) {
 		}
 		return seconds, bytes, err
 	})
-	if len(costs) == 0 {
-		if t.o.Engine == Auto {
-			obstacle = fmt.Errorf("%w: %w", enumerate.ErrTooLarge, obstacle)
-		}
-		return cost{}, fmt.Errorf("%w; try a smaller question, or --engine sat", obstacle)
+	if len(costs) == 0 && t.o.Engine == Auto {
+		return cost{}, fmt.Errorf("%w: dp cannot apply, and %w", enumerate.ErrTooLarge, obstacle)
+	} else if len(costs) == 0 {
+		return cost{}, fmt.Errorf("--engine %s cannot apply: %w", t.o.Engine, obstacle)
 	}
 	smallest := slices.MinFunc(costs, func(a, b cost) int { return cmp.Compare(a.bytes, b.bytes) })
 	if err := budget.Check(fmt.Sprintf("the tables of the %s engine", smallest.engine), smallest.bytes, t.o.MaxMemory,

@@ -69,7 +69,7 @@ func (t *task) dispatch(ctx context.Context) (*finding, error) {
 	switch {
 	case t.o.Engine == Anneal:
 		if err := t.canAnneal(); err != nil {
-			return nil, fmt.Errorf("the anneal engine cannot apply: %w", err)
+			return nil, fmt.Errorf("--engine anneal cannot apply: %w", err)
 		}
 		if t.o.split() {
 			return t.annealSeeds(ctx, t.o.Jobs)

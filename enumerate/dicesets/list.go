@@ -129,7 +129,7 @@ func (t *task) newLister(ctx context.Context) (*lister, error) {
 		l.source, err = t.searchSource(ctx, all)
 	default:
 		l.source = &source{plan{DP, "sets", 1}, func(ctx context.Context, _ int, yield func(dice.Set) bool) error {
-			return dp.List(ctx, t.p, t.o.Options, func(set dice.Set) bool { return yield(t.p.Expand(set)) })
+			return dp.List(ctx, t.p, l.group, t.o.Options, func(set dice.Set) bool { return yield(t.p.Expand(set)) })
 		}}
 	}
 	return l, err

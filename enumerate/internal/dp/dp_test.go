@@ -100,7 +100,7 @@ func TestAgainstBruteForce(t *testing.T) {
 			}
 		}
 		var listed []dice.Set
-		err = List(t.Context(), p, defaults, func(set dice.Set) bool {
+		err = List(t.Context(), p, nil, defaults, func(set dice.Set) bool {
 			listed = append(listed, p.Expand(set).Clone())
 			return true
 		})
@@ -230,7 +230,7 @@ func TestListStartsOnHugeQuestions(t *testing.T) {
 			t.Fatal(err)
 		}
 		seen, least := map[string]bool{}, group.Least()
-		err = List(t.Context(), problem.ToEnumerate(q), defaults, func(set dice.Set) bool {
+		err = List(t.Context(), problem.ToEnumerate(q), nil, defaults, func(set dice.Set) bool {
 			if err := check(set); err != nil || seen[fmt.Sprint(set)] {
 				t.Fatalf("%v: listed %v twice or wrongly: %v", q.Graph, set, err)
 			}

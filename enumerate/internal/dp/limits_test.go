@@ -30,7 +30,7 @@ func (j job) run(ctx context.Context, o enumerate.Options) (err error) {
 	case Finding:
 		_, err = Find(ctx, j.problem(), o)
 	case Listing:
-		err = List(ctx, j.problem(), o, func(dice.Set) bool { return true })
+		err = List(ctx, j.problem(), nil, o, func(dice.Set) bool { return true })
 	}
 	return err
 }
@@ -75,7 +75,7 @@ func TestWalkStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	sets := 0
-	err := List(ctx, problem.ToEnumerate(ask(t, "cycle:3", 6, 99, dice.Question{})), defaults, func(dice.Set) bool {
+	err := List(ctx, problem.ToEnumerate(ask(t, "cycle:3", 6, 99, dice.Question{})), nil, defaults, func(dice.Set) bool {
 		sets++
 		cancel()
 		return true

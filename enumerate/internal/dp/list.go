@@ -18,10 +18,9 @@ import (
 var errStopped = errors.New("stopped")
 
 // List yields every labelled solution of p once, in the same order on every
-// run, until yield returns false. It reuses the set. The first set is the least
-// of its labellings, and those after it start with the same low faces, so a
-// caller that keeps only such sets does not wait either.
-func List(ctx context.Context, p *problem.Problem, o enumerate.Options, yield func(dice.Set) bool) error {
+// run, until yield returns false. It reuses the set. Given p's group, it yields
+// only the least labelling of each set, and starts from one.
+func List(ctx context.Context, p *problem.Problem, g *problem.Group, o enumerate.Options, yield func(dice.Set) bool) error {
 	m, err := newModel(p, Listing)
 	if err != nil {
 		return err
@@ -36,6 +35,9 @@ func List(ctx context.Context, p *problem.Problem, o enumerate.Options, yield fu
 	}
 	s.options.Progress = func(enumerate.Progress) {} // a list has no known end
 	w := &walker{ctx: ctx, meter: s.meter, yield: yield, pattern: m.emptySet(), set: m.emptySet()}
+	if g != nil {
+		w.least = g.Least()
+	}
 	for _, share := range m.cases() {
 		if w.guide, err = s.find(finder, []int{share}, firstBeam); w.guide != nil {
 			w.model, w.bound = m.withShare(share), s.bound // both models have the same tallies of wins
@@ -72,6 +74,7 @@ type walker struct {
 	ctx     context.Context
 	meter   *meter
 	yield   func(dice.Set) bool
+	least   func(dice.Set) int // nil if all labellings are wanted
 	bound   triangles
 	stops   map[string]*stop
 	rows    [][]uint16 // by depth
@@ -192,6 +195,9 @@ func (w *walker) guided(s *stop, passed int) int {
 
 // spread yields the pattern on each choice of its values from the range.
 func (w *walker) spread(used int) error {
+	if w.least != nil && w.least(w.pattern) == 0 { // the choice of values cannot change that
+		return nil
+	}
 	w.chosen = w.chosen[:0]
 	for i := range used {
 		w.chosen = append(w.chosen, w.Low+i)
