@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"math/big"
@@ -58,6 +57,9 @@ func recheckDiceIn(ctx context.Context, answer []byte, sets []dice.Set, folder f
 	if sets != nil {
 		a.Sets = append(sets, a.Sets...)
 	}
+	if question, err := a.Request.MarshalJSON(); err == nil {
+		a.say("The question is %s.", excerpt(question))
+	}
 	err := a.run(ctx)
 	return a.established, err
 }
@@ -67,7 +69,7 @@ func (a *diceAudit) run(ctx context.Context) error {
 	searches := command == dice.Find || command == dice.Best
 	switch {
 	case a.Shard != nil && a.Set == nil:
-		return errors.New("this is one shard of an answer; join the shards with exhaust merge, and verify the result")
+		return errShard
 	case searches && (a.Count != nil || a.Labelled != nil), !searches && a.Set != nil,
 		command != dice.List && (a.Sets != nil || a.Complete), command == dice.List && a.Labelled != nil,
 		command != dice.Best && (a.Best != "" || a.Optimal), a.Request.Objective.Goal != dice.FewestFaces && a.Impossible != nil:

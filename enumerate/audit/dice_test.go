@@ -164,3 +164,30 @@ func FuzzDiceAnswer(f *testing.F) {
 		}
 	})
 }
+
+// Go's JSON reader would take the true value in each of these, and other readers the false one.
+func TestVerifyRefusesShadowedKeys(t *testing.T) {
+	for path, edit := range map[string][2]string{
+		"none-drat/answer.json": {`"at_least"`, `"at_least":"1/2","AT_LEAST"`},
+		"best-odds/answer.json": {`"best"`, `"best":"1/1","best"`},
+		"answers/count.json":    {`"count"`, `"count":"999","Count"`},
+		"answers/list.json":     {`{"dice"`, `{"wins":[[99]],"dice"`},
+	} {
+		name, file, _ := strings.Cut(path, "/")
+		folder := savedDice(t, name)
+		edited := strings.Replace(string(folder[file].Data), edit[0], edit[1], 1)
+		if _, err := verifyText(t, []byte(edited), folder); err == nil || !strings.Contains(err.Error(), "key") {
+			t.Errorf("%s: got %v", path, err)
+		}
+	}
+}
+
+func TestVerifyGoesOnPastAnErrorLine(t *testing.T) {
+	lines := `{"schema":1,"line":1,"error":"bad"}` + string(savedDice(t, "answers")["count.json"].Data)
+	if got, err := verifyText(t, []byte(lines), nil); err == nil || !strings.Contains(got, "581") {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, err := verifyText(t, []byte(strings.Replace(lines, "581", "582", 1)), nil); !errors.Is(err, ErrFalse) {
+		t.Errorf("with a false count: %v", err)
+	}
+}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,6 +18,8 @@ import (
 
 // ErrUndecided marks a saved answer or shard that was cut short.
 var ErrUndecided = errors.New("unknown")
+
+var errShard = errors.New("this is one shard of an answer; join the shards with exhaust merge, and verify the result")
 
 // A Verified is a saved answer, and what testing it has established.
 type Verified struct {
@@ -38,7 +41,7 @@ func Verify(ctx context.Context, r io.Reader, folder fs.FS, o enumerate.Options,
 	o = o.WithDefaults()
 	input := &metered{r: textio.Decode(r)}
 	decoder, listed := json.NewDecoder(input), setLines{limit: o.MaxMemory}
-	var undecided error
+	var unanswered, undecided error
 	for n := 1; ; {
 		var answer json.RawMessage
 		input.read, input.limit = 0, o.MaxMemory
@@ -46,7 +49,7 @@ func Verify(ctx context.Context, r io.Reader, folder fs.FS, o enumerate.Options,
 		case errors.Is(err, io.EOF) && listed.sets != nil:
 			return untrue("the list ends without its closing object, so it was cut off")
 		case errors.Is(err, io.EOF) && n > 1:
-			return undecided
+			return cmp.Or(unanswered, undecided)
 		case ctx.Err() != nil, errors.Is(err, enumerate.ErrTooLarge):
 			return errors.Join(ctx.Err(), err)
 		case err != nil:
@@ -56,15 +59,24 @@ func Verify(ctx context.Context, r io.Reader, folder fs.FS, o enumerate.Options,
 			Question json.RawMessage `json:"question"`
 			Status   results.Status  `json:"status"`
 			Dice     json.RawMessage `json:"dice"`
+			Error    string          `json:"error"`
+			Partial  bool            `json:"partial"`
 		}
 		err := json.Unmarshal(answer, &head)
 		if err == nil && head.Question == nil && head.Status == "" && head.Dice != nil {
-			if _, err := listed.Write(fmt.Appendf(nil, `{"dice":%s}`, compact(head.Dice))); err != nil {
+			if _, err := listed.Write(compact(answer)); err != nil {
 				return fmt.Errorf("set %d: %w", len(listed.sets)+1, err)
 			}
 			continue
 		}
-		if err != nil || head.Question == nil {
+		switch {
+		case err == nil && head.Question == nil && head.Error != "":
+			unanswered = cmp.Or(unanswered, fmt.Errorf("answer %d is an error line, %s; the other answers hold", n, textio.Quote(head.Error)))
+			n++
+			continue
+		case err == nil && head.Question == nil && head.Partial:
+			return errShard
+		case err != nil || head.Question == nil:
 			return fmt.Errorf("answer %d has no question: %s", n, excerpt(answer))
 		}
 		v := Verified{Question: head.Question, Status: head.Status}

@@ -139,8 +139,8 @@ func (b *optimiser) top(ctx context.Context) error {
 	low, high := problem.LowestTop(b.q), b.limit // the best top, if not yet found, lies here
 	q := b.q
 	q.Values = &dice.Range{Low: 1, High: high}
-	next := min(low+7, high)
-	if p := problem.ToFind(q); p.Impossible != "" || p.OrderOnly() {
+	next := min(low+5, high)
+	if p := problem.ToFind(q); p.Impossible != "" || p.OrderOnly() && b.o.Engine != Search {
 		next = high // a wide range makes nothing harder
 	}
 	for low <= high {
@@ -156,6 +156,8 @@ func (b *optimiser) top(ctx context.Context) error {
 			b.best, b.answer.Best = f, fmt.Sprint(high+1)
 		}
 		switch {
+		case b.best == nil && b.o.Engine == Search: // whose tables grow steeply with the range
+			next++
 		case b.best == nil:
 			next = min(2*next, high)
 		case b.o.Engine == Anneal: // which would never come back from a range that is too narrow

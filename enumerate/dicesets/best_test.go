@@ -34,6 +34,15 @@ func TestKnownOptima(t *testing.T) {
 	}
 }
 
+func TestLowestTopByEveryEngine(t *testing.T) {
+	for _, engine := range []Engine{SAT, Search, DP} {
+		a, err := Best(t.Context(), question(t, `"graph":"cycle:3"`), dice.Objective{Goal: dice.LowestTop}, Options{Engine: engine})
+		if err != nil || a.Best != "5" || !a.Optimal {
+			t.Errorf("%s: got %+v, %v", engine, a, err)
+		}
+	}
+}
+
 // naiveBest returns the best value by brute force, or "" if there is no set.
 func naiveBest(q dice.Question, goal dice.Goal, most int) string {
 	switch goal {

@@ -13,9 +13,11 @@ package dicesets
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/exhaust/exhaust/enumerate"
 	"github.com/exhaust/exhaust/enumerate/internal/sat"
@@ -81,7 +83,7 @@ func (o Options) resolve() (Options, error) {
 	}
 	switch o.Solver {
 	case "", "auto":
-		if path, err := exec.LookPath("cadical"); err == nil {
+		if path, err := exec.LookPath("cadical"); err == nil && scratchSpace() == nil {
 			o.program = path
 		}
 	case "gophersat":
@@ -94,12 +96,24 @@ func (o Options) resolve() (Options, error) {
 			return o, fmt.Errorf("--solver %s cannot be run: %w; install it, give its path, or use --solver gophersat",
 				textio.Quote(o.Solver), errors.Unwrap(err))
 		}
+		if err := scratchSpace(); err != nil {
+			return o, fmt.Errorf("an outside solver needs a temporary folder: %w; set TMPDIR, or use --solver gophersat", err)
+		}
 		o.Engine = SAT
 		o.program, err = filepath.Abs(path)
 		return o, err
 	}
 	return o, nil
 }
+
+// scratchSpace returns an error if there is nowhere to put an outside solver's files.
+var scratchSpace = sync.OnceValue(func() error {
+	dir, err := os.MkdirTemp("", "exhaust-")
+	if err != nil {
+		return err
+	}
+	return os.Remove(dir)
+})
 
 // namedSolver reports whether the caller chose an outside solver.
 func (o Options) namedSolver() bool { return o.program != "" && o.Solver != "" && o.Solver != "auto" }

@@ -192,7 +192,7 @@ func TestListOrderIgnoresCores(t *testing.T) {
 }
 
 func TestListOnAWideRange(t *testing.T) {
-	for _, keys := range []string{`"values":"1..99"`, `"graph":"five-elements","values":"1..99"`, `"graph":"cycle:4","faces":4,"values":"1..1000000"`} {
+	for _, keys := range []string{`"values":"1..99"`, `"graph":"five-elements","values":"1..99"`, `"graph":"five-elements"`, `"graph":"cycle:4","faces":4,"values":"1..1000000"`} {
 		n := 0
 		for _, err := range List(t.Context(), question(t, keys), dice.Listing{Limit: 20}, Options{}) {
 			if n++; err != nil {
@@ -201,6 +201,14 @@ func TestListOnAWideRange(t *testing.T) {
 		}
 		if n != 20 {
 			t.Errorf("%s: %d sets", keys, n)
+		}
+	}
+}
+
+func TestSumsDoNotHideAPlainNone(t *testing.T) {
+	for _, keys := range []string{`"values":"1..1000000","equal_sums":true,"faces":2`, `"values":"1..100","reverse_at":2,"at_least":"22/36"`} {
+		if a, err := Find(t.Context(), question(t, keys), Options{}); err != nil || a.Status != results.None || !a.Checked {
+			t.Errorf("%s: got %+v, %v", keys, a, err)
 		}
 	}
 }

@@ -58,10 +58,13 @@ func (t *task) findInParts(ctx context.Context) (*finding, error) {
 	// Only the cubes can end in "none", but annealing finds most sets sooner.
 	cubes := timed(func(ctx context.Context) (*finding, error) { return t.solveCubes(ctx, f, max(t.o.Jobs-1, 1)) })
 	seeds := timed(func(ctx context.Context) (*finding, error) { return t.annealSeeds(ctx, 1) })
-	if t.o.Jobs == 1 {
-		return first(ctx, [][]attempt{{t.briefAnneal(0, firstSlice.Nanoseconds()), cubes.unhurried()}})
+	switch {
+	case t.o.Jobs > 1:
+		return first(ctx, [][]attempt{{cubes}, {seeds}})
+	case t.clauses() > quickClauses:
+		return first(ctx, [][]attempt{{seeds, cubes}})
 	}
-	return first(ctx, [][]attempt{{cubes}, {seeds}})
+	return cubes(ctx, 0)
 }
 
 func (t *task) solveCubes(ctx context.Context, f *formula, jobs int) (*finding, error) {

@@ -9,15 +9,18 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/exhaust/exhaust/encode"
 	"github.com/exhaust/exhaust/enumerate"
 	"github.com/exhaust/exhaust/enumerate/internal/dp"
 	"github.com/exhaust/exhaust/puzzle/dice"
 	"github.com/exhaust/exhaust/results"
 )
 
-// patience is how many seconds of building tables are worth a limited list. SAT
-// gives its first sets sooner than that.
-const patience = 5
+// What a limited list costs by SAT, in seconds, on a formula that is not large.
+const (
+	satStart  = 0.5
+	satPerSet = 5e-4
+)
 
 // List yields each set that meets q once, as its least labelling, in an order
 // that is the same on every run. Without values it yields order patterns. The
@@ -140,7 +143,15 @@ func (t *task) listingEngine() (Engine, error) {
 		return t.trivialEngine(), nil
 	}
 	choice, err := t.cheapest(t.p, dp.Listing)
-	if t.o.Engine == Auto && (errors.Is(err, enumerate.ErrTooLarge) || t.request.Listing.Limit > 0 && choice.seconds > patience) {
+	if t.o.Engine != Auto {
+		return choice.engine, err
+	}
+	if choice.engine == DP {
+		choice.seconds -= listingHandicap
+	}
+	clauses, _ := encode.Clauses(t.request.Question, encode.Options{Enumerate: true}) // the question is valid
+	limit := float64(t.request.Listing.Limit)
+	if errors.Is(err, enumerate.ErrTooLarge) || limit > 0 && clauses < largeClauses && choice.seconds > satStart+limit*satPerSet {
 		return SAT, nil
 	}
 	return choice.engine, err

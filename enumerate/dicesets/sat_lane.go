@@ -25,10 +25,19 @@ func (t *task) prefixes() iter.Seq[int] {
 	}
 }
 
-// quickRefutation is quickSAT on the whole question or else on its first dice.
+// quickRefutation is quickSAT on the whole question, or else on weaker ones:
+// without its sums and rolls, or for its first dice.
 func (t *task) quickRefutation(ctx context.Context) (*finding, error) {
-	if t.clauses() <= quickClauses {
-		return t.quickSAT(ctx)
+	if f, err := t.quickSAT(ctx); f != nil || err != nil {
+		return f, err
+	}
+	if q := t.request.Question; t.proofs == nil && (q.EqualSums || q.Sum != nil || q.ReverseAt != 0) {
+		q.Values, q.EqualSums, q.Sum, q.ReverseAt = nil, false, nil, 0
+		weaker, err := t.weaker(q)
+		if err != nil {
+			return nil, err
+		}
+		return weaker.refute(ctx, quickEffort, weaker.quickRefutation)
 	}
 	for n := range t.prefixes() {
 		part, err := t.firstDice(n)
@@ -80,6 +89,11 @@ func (t *task) firstDice(n int) (*task, error) {
 	if err != nil {
 		return nil, err
 	}
+	return t.weaker(q)
+}
+
+// weaker returns the task for a question that every solution of t's would meet.
+func (t *task) weaker(q dice.Question) (*task, error) {
 	part, err := newTask(dice.Request{Command: dice.Find, Question: q}, t.o)
 	if err == nil {
 		part.proofs, part.o.Progress = t.proofs, func(enumerate.Progress) {}
@@ -87,8 +101,8 @@ func (t *task) firstDice(n int) (*task, error) {
 	return part, err
 }
 
-// refute returns a finding only if the task, which holds the first dice of
-// another, has no set. A little annealing spares the solver the easy cases.
+// refute returns a finding only if the task, which is weaker than another, has
+// no set. A little annealing spares the solver the easy cases.
 func (t *task) refute(ctx context.Context, effort int64, solve func(context.Context) (*finding, error)) (*finding, error) {
 	if t.canAnneal() == nil {
 		if f, err := t.anneal(ctx, t.o.Seed, effort); f != nil || err != nil {

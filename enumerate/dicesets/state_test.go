@@ -100,3 +100,16 @@ func TestInterruptedRunsResume(t *testing.T) {
 		}
 	}
 }
+
+func TestSweepDoesNotRecordAnEnginesRefusal(t *testing.T) {
+	q, dir := dice.Question{Values: &dice.Range{Low: 1, High: 6}, ReverseAt: 2}, t.TempDir()
+	for _, c := range []struct {
+		engine Engine
+		want   results.Tally
+	}{{DP, results.Tally{Errors: 2}}, {Auto, results.Tally{Found: 1, Errors: 1}}} {
+		got, err := Sweep(t.Context(), new(bytes.Buffer), strings.NewReader("cycle:3\nA>A\n"), q, 0, Options{Engine: c.engine, StateDir: dir})
+		if err != nil || got != c.want {
+			t.Errorf("%s: got %v, %v", c.engine, got, err)
+		}
+	}
+}

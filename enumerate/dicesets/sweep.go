@@ -156,12 +156,12 @@ func (s *sweeper) answer(ctx context.Context, b block) block {
 		var out bytes.Buffer
 		for _, line := range b.lines {
 			var a *results.Dice
-			err := guarded(func() (err error) {
-				a, err = s.find(ctx, line.Text)
-				return err
-			})
-			if err != nil && (a != nil || errors.Is(err, enumerate.ErrTooLarge)) {
-				undecided = errUndecided
+			t, err := s.task(line.Text)
+			if err == nil {
+				// Other flags may get past what stops an engine, so only a bad line is final.
+				if a, err = s.find(ctx, t); err != nil {
+					undecided = errUndecided
+				}
 			}
 			switch {
 			case errors.Is(err, enumerate.ErrFault):
@@ -183,19 +183,23 @@ func (s *sweeper) answer(ctx context.Context, b block) block {
 	return b
 }
 
-func (s *sweeper) find(ctx context.Context, graph string) (a *results.Dice, err error) {
+func (s *sweeper) task(graph string) (_ *task, err error) {
 	q := s.q
 	if q.Graph, err = dice.ParseGraph(graph); err != nil {
 		return nil, err
 	}
-	t, err := newTask(dice.Request{Command: dice.Find, Question: q}, s.o)
-	if err != nil {
-		return nil, err
-	}
+	return newTask(dice.Request{Command: dice.Find, Question: q}, s.o)
+}
+
+func (s *sweeper) find(ctx context.Context, t *task) (a *results.Dice, err error) {
 	if s.each > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, s.each)
 		defer cancel()
 	}
-	return t.answer(ctx)
+	err = guarded(func() (err error) {
+		a, err = t.answer(ctx)
+		return err
+	})
+	return a, err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -33,8 +34,8 @@ func JSON[T any](v T) ([]byte, error) {
 	return safe, err
 }
 
-// StrictJSON reads one JSON value into v. It refuses keys that v lacks, since
-// a misspelt key would silently change the question.
+// StrictJSON reads one JSON value into v. It refuses keys that v's tags lack
+// and keys that are doubled, since either would silently change the question.
 func StrictJSON[T any](data []byte, v *T) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
@@ -52,5 +53,5 @@ func StrictJSON[T any](data []byte, v *T) error {
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return errors.New("more text follows the JSON value")
 	}
-	return nil
+	return checkKeys(data, reflect.TypeFor[T]())
 }

@@ -52,17 +52,36 @@ func TestFold(t *testing.T) {
 
 func TestStrictJSON(t *testing.T) {
 	for input, want := range map[string]string{
-		`{"m":1}`:    `unknown key "m"`,
-		`{"n":"1"}`:  `key "n" cannot hold a JSON string`,
-		`{"n":1} {}`: "more text follows the JSON value",
+		`{"m":1}`:                           `unknown key "m"`,
+		`{"n":"1"}`:                         `key "n" cannot hold a JSON string`,
+		`{"n":1,"n":2}`:                     `the key "n" is there twice; keep one`,
+		`{"n":1,"N":2}`:                     `unknown key "N"; keys are in lower case`,
+		`{"in":{"a":[{"K":"\"k"}],"A":[]}}`: `unknown key "K"; keys are in lower case`,
+		`{"in":{"a":[],"\u0061":[]}}`:       `the key "a" is there twice; keep one`,
+		`{"n":1} {}`:                        "more text follows the JSON value",
 	} {
 		var v struct {
-			N int `json:"n"`
+			N  int `json:"n"`
+			In map[string][]struct {
+				K string `json:"k"`
+			} `json:"in"`
 		}
 		if err := StrictJSON([]byte(input), &v); err == nil || err.Error() != want {
 			t.Errorf("%s: got %v", input, err)
 		}
 	}
+}
+
+// FuzzStrictJSON checks that the scan of keys passes whatever encoding/json writes.
+func FuzzStrictJSON(f *testing.F) {
+	f.Add(`{"a":[{"b":"\\\"{"},"a",":"],"c":{"a":null}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		var v any
+		_ = StrictJSON([]byte(text), &v) // it fills v even if a key is doubled
+		if written, err := JSON(v); err != nil || StrictJSON(written, new(any)) != nil {
+			t.Errorf("%s is refused", written)
+		}
+	})
 }
 
 func TestQuote(t *testing.T) {
