@@ -41,7 +41,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print JSON")
 	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, such as 30s or 2h, and answer unknown")
-	flags.IntVar(&a.jobs, "jobs", 0, "cores to use (default all)")
+	flags.Var((*whole)(&a.jobs), "jobs", "cores to use (default all)")
 	flags.StringVar(&a.maxMemory, "max-memory", "", "refuse questions that would need more memory than this (default 4GiB, or less on a small machine)")
 }
 

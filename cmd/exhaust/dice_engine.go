@@ -19,6 +19,7 @@ type searchFlags struct {
 	questionFlags
 	options       dicesets.Options
 	engine, shard string
+	seed          whole
 }
 
 func (f *searchFlags) add(cmd *cobra.Command) {
@@ -26,7 +27,7 @@ func (f *searchFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.engine, "engine", "auto", "auto, sat, search, dp or anneal")
 	flags.StringVar(&f.options.Solver, "solver", "auto", "auto, gophersat, cadical, or the path of a SAT solver")
-	flags.Uint64Var(&f.options.Seed, "seed", 0, "seed for annealing")
+	flags.Var(&f.seed, "seed", "seed for annealing")
 	flags.BoolVar(&f.options.NoCheck, "no-check", false, "do not check the solver's proof that no set exists")
 	flags.BoolVar(&f.options.NoSymmetry, "no-symmetry", false, noSymmetryHelp)
 	cmd.Args = noArgs
@@ -48,7 +49,7 @@ func (a *app) search(f *searchFlags, body searchAction) func(*cobra.Command, []s
 	return func(cmd *cobra.Command, args []string) error {
 		return a.do(func(ctx context.Context, common enumerate.Options, args []string) error {
 			o := f.options
-			o.Options, o.Engine = common, dicesets.Engine(f.engine)
+			o.Options, o.Engine, o.Seed = common, dicesets.Engine(f.engine), uint64(f.seed)
 			for _, name := range []string{"proof", "state"} {
 				if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
 					return fmt.Errorf("--%s is empty; give a folder", name)

@@ -2,11 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -68,31 +65,6 @@ func (f *questionFlags) question(ctx context.Context, cmd *cobra.Command) (dice.
 	return q, refuseZero(cmd, "repeat", "reverse-at")
 }
 
-// A whole is an integer flag. Unlike the usual one it reads 010 as ten.
-type whole int
-
-func (w *whole) String() string { return strconv.Itoa(int(*w)) }
-func (w *whole) Type() string   { return "int" }
-
-func (w *whole) Set(text string) error {
-	n, err := strconv.Atoi(strings.TrimSpace(textio.Fold(text)))
-	if err != nil {
-		return errors.New("give a whole number of at most 18 digits")
-	}
-	*w = whole(n)
-	return nil
-}
-
-// refuseZero refuses a zero given to flags for which the library takes zero as unset.
-func refuseZero(cmd *cobra.Command, names ...string) error {
-	for _, name := range names {
-		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "0" {
-			return fmt.Errorf("--%s 0 is out of range; give a positive number, or leave the flag out", name)
-		}
-	}
-	return nil
-}
-
 // readGraph reads a graph from its text or else from the file of that name.
 func readGraph(ctx context.Context, text string) (dice.Graph, error) {
 	graph, err := dice.ParseGraph(text)
@@ -143,33 +115,4 @@ func parseFixed(texts []string) (map[string]dice.Die, error) {
 		fixed[name] = die
 	}
 	return fixed, nil
-}
-
-// A formatFlag is --format, for a command that can write some of the formats.
-type formatFlag struct {
-	name    string
-	allowed []string
-}
-
-// add declares the flag. The first format is the default.
-func (f *formatFlag) add(cmd *cobra.Command, allowed ...string) {
-	f.allowed = allowed
-	cmd.Flags().StringVar(&f.name, "format", "", strings.Join(allowed, ", ")+" (default "+allowed[0]+")")
-}
-
-// choose returns the format that --format and --json ask for.
-func (f *formatFlag) choose(json bool) (string, error) {
-	name := f.name
-	switch {
-	case json && name != "" && name != "json":
-		return "", fmt.Errorf("--json contradicts --format %s; give one of them", name)
-	case json:
-		name = "json"
-	case name == "":
-		name = f.allowed[0]
-	}
-	if !slices.Contains(f.allowed, name) {
-		return "", fmt.Errorf("this command cannot write %s; give --format %s", textio.Quote(name), strings.Join(f.allowed, ", "))
-	}
-	return name, nil
 }

@@ -40,8 +40,8 @@ func (t *task) cheapest(p *problem.Problem, work dp.Task) (cost, error) {
 	}
 	consider(Search, func() (float64, float64, error) {
 		whole, build, bytes, err := search.Estimate(p, t.o.Jobs)
-		if t.request.Listing.Limit > 0 {
-			whole = build
+		if t.request.Listing.Limit > 0 { // the first sets come sooner than all, but nothing says how soon
+			whole = min(whole, 2*listingHandicap)
 		}
 		return max(whole, build), bytes, err
 	})

@@ -34,7 +34,11 @@ func TestCheckNormalises(t *testing.T) {
 		`,"dice":[[1],[2],[3],[4]],"graph":"cycle:3"`: "the graph has 3 dice but 4",
 	} {
 		var c, again Check
-		if err := json.Unmarshal([]byte(set+given+"}"), &c); err != nil {
+		text := set + given + "}"
+		if strings.HasPrefix(given, `,"dice"`) { // in place of the usual dice
+			text = `{"command":"dice check"` + given + "}"
+		}
+		if err := json.Unmarshal([]byte(text), &c); err != nil {
 			if !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: %v; want %s", given, err, want)
 			}

@@ -43,7 +43,12 @@ func TestBadQuestions(t *testing.T) {
 		`"upto":"5"`: "does not apply", `"sise":5`: "unknown key", `"command":"game plot"`: "unknown command", `"size":0`: "size of the table",
 	} {
 		var q Question
-		err := json.Unmarshal([]byte(`{"command":"game grundy","size":3,`+keys+`}`), &q)
+		for key, usual := range map[string]string{`"command":`: `"game grundy"`, `"size":`: "3"} {
+			if !strings.Contains(keys, key) {
+				keys += "," + key + usual
+			}
+		}
+		err := json.Unmarshal([]byte("{"+keys+"}"), &q)
 		if err == nil {
 			_, _, err = q.Normalise()
 		}
