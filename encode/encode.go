@@ -131,9 +131,14 @@ func (e *Encoding) CNF(ctx context.Context) (*pb.CNF, error) {
 // indexed by variable.
 func (e *Encoding) Decode(model []bool) dice.Set { return e.problem.Expand(e.faces.decode(model)) }
 
-// Exclude returns the clause that rules out a model's set and no other. The
-// encoding must have been made with Enumerate.
-func (e *Encoding) Exclude(model []bool) []pb.Lit { return e.faces.(*values).exclude(model) }
+// Exclude returns the clause that rules out a model's set and no other. It
+// panics unless the encoding was made with Enumerate.
+func (e *Encoding) Exclude(model []bool) []pb.Lit {
+	if !e.options.Enumerate {
+		panic("encode: Exclude needs Options.Enumerate")
+	}
+	return e.faces.(*values).exclude(model)
+}
 
 // Splits returns at most n variables that divide the search fairly evenly.
 func (e *Encoding) Splits(n int) []pb.Lit {

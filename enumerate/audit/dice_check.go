@@ -1,12 +1,10 @@
 package audit
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/exhaust/exhaust/enumerate"
@@ -44,7 +42,7 @@ func recheckCheck(ctx context.Context, answer []byte, o enumerate.Options) ([]st
 		return nil, fmt.Errorf("question: %w", err)
 	}
 	a, established := &results.DiceCheck{Question: c, Status: results.Unknown}, []string{"The check was cut short, so it claims nothing."}
-	if !sameCheckValue(saved["status"], []byte(`"unknown"`)) {
+	if string(saved["status"]) != `"unknown"` {
 		var err error
 		if a, err = dicesets.Check(ctx, c, o); err != nil {
 			return nil, err
@@ -60,7 +58,7 @@ func recheckCheck(ctx context.Context, answer []byte, o enumerate.Options) ([]st
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", enumerate.ErrFault, err)
 	}
-	if !sameCheckValue(saved["schema"], fresh["schema"]) {
+	if string(saved["schema"]) != string(fresh["schema"]) {
 		return nil, fmt.Errorf(`the key "schema" must be %s; this version reads no other`, fresh["schema"])
 	}
 	keys := slices.Concat(slices.Collect(maps.Keys(saved)), slices.Collect(maps.Keys(fresh)))
@@ -69,24 +67,11 @@ func recheckCheck(ctx context.Context, answer []byte, o enumerate.Options) ([]st
 		case key == "question", key == "engine", key == "note", key == "failure" && was != nil && is != nil:
 		case is == nil:
 			return nil, fmt.Errorf("%w: the key %s does not belong in the answer for these dice", ErrFalse, textio.Quote(key))
-		case !sameCheckValue(was, is):
+		case firstDifference(key, was, is, false) != nil:
 			return nil, fmt.Errorf("%w: the key %q should be %s", ErrFalse, key, textio.Quote(string(is)))
 		}
 	}
 	return established, nil
-}
-
-// sameCheckValue compares two JSON values, however they are laid out.
-func sameCheckValue(a, b []byte) bool {
-	var values [2]any
-	for i, data := range [][]byte{a, b} {
-		decoder := json.NewDecoder(bytes.NewReader(data))
-		decoder.UseNumber()
-		if decoder.Decode(&values[i]) != nil {
-			return false
-		}
-	}
-	return reflect.DeepEqual(values[0], values[1])
 }
 
 // confirmCheck says what a fresh answer shows. Where that is cheap, it first

@@ -89,10 +89,10 @@ func nextSize(open []int, tried map[int]bool, found bool) int {
 		}
 		wanted = append(wanted, odd(last), open[last])
 	} else {
-		for i := 2; i < last; i = 2*i + 2 {
+		for i := last; i > 0; i /= 2 { // the largest size may be too large to search quickly
 			wanted = append(wanted, odd(i))
 		}
-		wanted = append(wanted, odd(last), open[last])
+		wanted = append(wanted, open[last])
 	}
 	for _, size := range wanted {
 		if !tried[size] {
