@@ -75,6 +75,11 @@ func (b *optimiser) find(ctx context.Context, q dice.Question) (*finding, error)
 	if err != nil {
 		return nil, err
 	}
+	// A contradiction in a bound of our own making is no reason to refuse the caller's engine.
+	ours := b.best != nil || b.answer.Request.Objective.Goal == dice.FewestFaces
+	if t.o.Engine == Anneal && ours && t.contradiction() != nil {
+		t.o.Engine = SAT
+	}
 	t.proofs = b.proofs
 	return t.find(ctx)
 }

@@ -64,10 +64,6 @@ func (b *optimiser) trySize(ctx context.Context, size int, slice time.Duration, 
 	if err != nil {
 		return nil, err
 	}
-	if b.o.Engine == Anneal && problem.ToFind(q).Impossible != "" {
-		b.o.Engine = SAT
-		defer func() { b.o.Engine = Anneal }()
-	}
 	b.o.Progress(enumerate.Progress{Task: fmt.Sprintf("trying %d faces", size)})
 	return timed(func(ctx context.Context) (*finding, error) { return b.find(ctx, q) })(ctx, slice)
 }

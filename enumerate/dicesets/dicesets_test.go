@@ -107,6 +107,31 @@ func TestAnnealNeverSaysNone(t *testing.T) {
 	}
 }
 
+func TestAnnealEndsWhenEveryDieIsFixed(t *testing.T) {
+	const (
+		cycle = `"fix":{"A":[2,2,4,4,9,9],"B":[1,1,6,6,8,8],"C":[3,3,5,5,7,7]}`
+		chain = `"fix":{"A":[3,3,3,3],"B":[2,2,2,2],"C":[1,1,1,1]}`
+	)
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	defer cancel()
+	for _, more := range []string{"", `,"repeat":2`} {
+		if a, err := Find(ctx, question(t, cycle+more), Options{Engine: Anneal}); err != nil || a.Status != results.Found {
+			t.Errorf("%s: got %+v, %v", cycle+more, a, err)
+		}
+		if a, err := Find(ctx, question(t, chain+more), Options{}); err != nil || a.Status != results.None {
+			t.Errorf("%s: got %+v, %v", chain+more, a, err)
+		}
+		best, err := Best(ctx, question(t, cycle+more), dice.Objective{Goal: dice.BestOdds}, Options{Engine: Anneal})
+		if err != nil || best.Best != "20/36" || !best.Optimal || !best.Checked {
+			t.Errorf("the best of %s: got %+v, %v", cycle+more, best, err)
+		}
+		a, err := Find(ctx, question(t, chain+more), Options{Engine: Anneal})
+		if a != nil || err == nil || !strings.Contains(err.Error(), "every die is fixed") {
+			t.Errorf("%s by annealing: got %+v, %v", chain+more, a, err)
+		}
+	}
+}
+
 func TestFindIsRepeatable(t *testing.T) {
 	for _, c := range []struct {
 		keys string

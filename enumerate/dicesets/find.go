@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/exhaust/exhaust/enumerate/internal/anneal"
 	"github.com/exhaust/exhaust/enumerate/internal/dp"
@@ -100,9 +101,22 @@ func (t *task) trivialEngine() Engine {
 	return t.o.Engine
 }
 
-func (t *task) canAnneal() error {
+// contradiction says why there is no set, where that takes no search.
+func (t *task) contradiction() error {
 	if t.p.Impossible != "" {
 		return errors.New(t.p.Impossible)
+	}
+	if !slices.ContainsFunc(t.p.Fixed, func(d dice.Die) bool { return d == nil }) {
+		if err := t.check(t.p.Expand(t.p.Fixed)); err != nil {
+			return fmt.Errorf("every die is fixed, and %w", err)
+		}
+	}
+	return nil
+}
+
+func (t *task) canAnneal() error {
+	if err := t.contradiction(); err != nil {
+		return err
 	}
 	if err := anneal.Check(t.p); err != nil {
 		return err
