@@ -9,10 +9,10 @@
 package enumerate
 
 import (
-	"errors"
 	"runtime"
 
 	"github.com/exhaust/exhaust/internal/budget"
+	"github.com/exhaust/exhaust/internal/fault"
 )
 
 var (
@@ -20,7 +20,7 @@ var (
 	ErrTooLarge = budget.ErrTooLarge
 	// ErrFault marks a failed self-check or a broken solver. It is never the
 	// caller's mistake.
-	ErrFault = errors.New("internal fault")
+	ErrFault = fault.ErrInternal
 )
 
 // Options say what an engine may use. The zero value is ready to use.

@@ -131,3 +131,16 @@ func open(ctx context.Context, name string) (io.ReadCloser, error) {
 	}()
 	return r, nil
 }
+
+// stoppable is a writer that fails once its context has ended.
+type stoppable struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (s stoppable) Write(p []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return s.w.Write(p)
+}

@@ -2,9 +2,7 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -33,19 +31,6 @@ func noArgs(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("unexpected argument %q; write --no-ties=arcs", args[0])
 	}
 	return fmt.Errorf("unexpected argument %s; see '%s --help'", textio.Quote(args[0]), cmd.CommandPath())
-}
-
-// stoppable is a writer that fails once its context has ended.
-type stoppable struct {
-	ctx context.Context
-	w   io.Writer
-}
-
-func (s stoppable) Write(p []byte) (int, error) {
-	if err := s.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return s.w.Write(p)
 }
 
 // flushing is a writer that passes each write on at once.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/exhaust/exhaust/enumerate"
 	"github.com/exhaust/exhaust/enumerate/dicesets"
+	"github.com/exhaust/exhaust/internal/fault"
 	"github.com/exhaust/exhaust/internal/textio"
 	"github.com/exhaust/exhaust/puzzle/dice"
 	"github.com/exhaust/exhaust/results"
@@ -143,17 +144,10 @@ func diceFile(ctx context.Context, name string) ([]string, dice.Set, error) {
 		set   dice.Set
 	)
 	// A huge file takes a while to parse, and an interrupt must not wait for it.
-	read := make(chan error, 1)
-	go func() {
-		var err error
-		defer func() {
-			if p := recover(); p != nil {
-				err = fmt.Errorf("%w: %v", enumerate.ErrFault, p)
-			}
-			read <- err
-		}()
+	read := fault.Go(func() (err error) {
 		names, set, err = dice.ReadSet(file)
-	}()
+		return err
+	})
 	select {
 	case <-ctx.Done():
 		return nil, nil, ctx.Err()

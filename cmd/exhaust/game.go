@@ -126,20 +126,7 @@ func (f *gameFlags) writer(ctx context.Context, table gameTable, bfile func(io.W
 	if ctx.Err() != nil {
 		return write // an unknown answer must still be written
 	}
-	return func(w io.Writer) error { return write(interruptibleWriter{ctx, w}) }
-}
-
-// An interruptibleWriter fails once its context has ended.
-type interruptibleWriter struct {
-	ctx context.Context
-	to  io.Writer
-}
-
-func (w interruptibleWriter) Write(p []byte) (int, error) {
-	if err := w.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return w.to.Write(p)
+	return func(w io.Writer) error { return write(stoppable{ctx, w}) }
 }
 
 func (a *app) gameLosing(f *gameFlags) *cobra.Command {

@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/internal/fault"
 	"github.com/exhaust/exhaust/internal/ordered"
 	"github.com/exhaust/exhaust/internal/textio"
 	"github.com/exhaust/exhaust/results"
@@ -53,21 +53,16 @@ func (p *pool) run(ctx context.Context, work func(enumerate.Options) error) erro
 	return err
 }
 
-func (p *pool) runOn(ctx context.Context, cores int64, work func(enumerate.Options) error) (err error) {
+func (p *pool) runOn(ctx context.Context, cores int64, work func(enumerate.Options) error) error {
 	// Once ctx has ended, work needs no core: it only has to answer unknown.
 	if p.cores.Acquire(ctx, cores) == nil {
 		defer p.cores.Release(cores)
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", enumerate.ErrFault, cause)
-		}
-	}()
 	o := enumerate.Options{Jobs: int(cores), MaxMemory: p.options.MaxMemory}
 	if all := int64(p.options.Jobs); cores < all {
 		o.MaxMemory = max(1, o.MaxMemory/all*cores)
 	}
-	return work(o.WithDefaults())
+	return fault.Guard(func() error { return work(o.WithDefaults()) })
 }
 
 // A Reply is what Ask returned for one line of a batch.

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/internal/fault"
 	"github.com/exhaust/exhaust/internal/problem"
 	"github.com/exhaust/exhaust/puzzle/dice"
 )
@@ -143,7 +144,7 @@ func merged[T any](ctx context.Context, l *lister, limit int64, add func([]T, di
 			}
 			running.Go(func() {
 				defer func() { close(f.batches); <-cores }()
-				f.err = guarded(func() error { return fill(ctx, l, part, f, &spare, add) })
+				f.err = fault.Guard(func() error { return fill(ctx, l, part, f, &spare, add) })
 			})
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/internal/fault"
 )
 
 // planVersion changes whenever an engine divides a question differently, so
@@ -50,7 +51,7 @@ func (t *task) each(ctx context.Context, jobs int, doing string, parts []int, do
 			if err := inner.Err(); err != nil {
 				return err
 			}
-			err := guarded(func() error { return do(inner, part) })
+			err := fault.Guard(func() error { return do(inner, part) })
 			if len(parts) > 1 {
 				t.o.Progress(enumerate.Progress{Task: doing, Done: done.Add(1), Total: int64(len(parts))})
 			}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/exhaust/exhaust/enumerate"
+	"github.com/exhaust/exhaust/internal/fault"
 )
 
 // Attempts that share a core take turns, each starting afresh with a slice of
@@ -59,7 +60,7 @@ func first(ctx context.Context, lanes [][]attempt) (*finding, error) {
 	for _, lane := range lanes {
 		running.Go(func() {
 			var f *finding
-			err := guarded(func() (err error) {
+			err := fault.Guard(func() (err error) {
 				f, err = takeTurns(ctx, lane)
 				return err
 			})

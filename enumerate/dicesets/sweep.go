@@ -16,6 +16,7 @@ import (
 	"github.com/exhaust/exhaust/enumerate"
 	"github.com/exhaust/exhaust/enumerate/internal/store"
 	"github.com/exhaust/exhaust/internal/budget"
+	"github.com/exhaust/exhaust/internal/fault"
 	"github.com/exhaust/exhaust/internal/ordered"
 	"github.com/exhaust/exhaust/internal/textio"
 	"github.com/exhaust/exhaust/puzzle/dice"
@@ -197,7 +198,7 @@ func (s *sweeper) find(ctx context.Context, t *task) (a *results.Dice, err error
 		ctx, cancel = context.WithTimeout(ctx, s.each)
 		defer cancel()
 	}
-	err = guarded(func() (err error) {
+	err = fault.Guard(func() (err error) {
 		a, err = t.answer(ctx)
 		return err
 	})

@@ -101,13 +101,3 @@ func failed(ctx context.Context, sofar *results.Dice, err error) (*results.Dice,
 	}
 	return nil, err
 }
-
-// guarded turns a panic in an engine into an error.
-func guarded(work func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("%w: %v", enumerate.ErrFault, p)
-		}
-	}()
-	return work()
-}

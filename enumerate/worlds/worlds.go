@@ -5,12 +5,12 @@ package worlds
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"time"
 
 	"github.com/exhaust/exhaust/enumerate"
 	"github.com/exhaust/exhaust/enumerate/worlds/internal/kripke"
+	"github.com/exhaust/exhaust/internal/fault"
 	"github.com/exhaust/exhaust/internal/guesslang"
 	"github.com/exhaust/exhaust/puzzle/guess"
 	"github.com/exhaust/exhaust/results"
@@ -47,17 +47,11 @@ func compile(ctx context.Context, q guess.Run) (*guesslang.Program, error) {
 		return nil, err
 	}
 	var program *guesslang.Program
-	set, done := maps.Clone(q.Set), make(chan error, 1)
-	go func() {
-		var err error
-		defer func() {
-			if p := recover(); p != nil {
-				err = fmt.Errorf("%w: %v", enumerate.ErrFault, p)
-			}
-			done <- err
-		}()
+	set := maps.Clone(q.Set)
+	done := fault.Go(func() (err error) {
 		program, err = guesslang.Compile(name, text, set)
-	}()
+		return err
+	})
 	select {
 	case err = <-done:
 	case <-ctx.Done():

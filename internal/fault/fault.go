@@ -1,0 +1,27 @@
+// Package fault turns a panic into an error, so that users never see a stack trace.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrInternal marks a fault of the program, never a mistake of its caller.
+var ErrInternal = errors.New("internal fault")
+
+// Guard calls work, and returns its error or its panic.
+func Guard(work func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%w: %v", ErrInternal, p)
+		}
+	}()
+	return work()
+}
+
+// Go guards work in a new goroutine, which ends even if nobody reads the result.
+func Go(work func() error) <-chan error {
+	done := make(chan error, 1)
+	go func() { done <- Guard(work) }()
+	return done
+}
