@@ -61,10 +61,14 @@ type Entry struct {
 
 // Cases returns the number of questions that Each makes, or 1 without it.
 func (e Entry) Cases() int {
-	for _, values := range e.Each {
-		return len(values)
+	if len(e.Each) == 0 {
+		return 1
 	}
-	return 1
+	longest := 0
+	for _, values := range e.Each {
+		longest = max(longest, len(values))
+	}
+	return longest
 }
 
 // Validate says what is wrong with the form of e, if anything.

@@ -49,6 +49,18 @@ func TestCatalogueIsReadStrictly(t *testing.T) {
 	}
 }
 
+// A map is walked in a new order each time, so one try would show little.
+func TestUnevenListsAreAlwaysRefused(t *testing.T) {
+	for _, uneven := range []string{`[true]`, `[]`, `[true, true, true, true]`} {
+		text := strings.Replace(string(sampleCatalogue(t)), `[3, 5]]}`, `[3, 5]], "misere": `+uneven+`}`, 1)
+		for range 100 {
+			if _, err := ReadCatalogue(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), "differ in length") {
+				t.Fatalf("with %s: error %v", uneven, err)
+			}
+		}
+	}
+}
+
 func TestBuiltInCatalogue(t *testing.T) {
 	entries, err := Catalogue()
 	if err != nil {
